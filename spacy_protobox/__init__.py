@@ -1,0 +1,1 @@
+"""WordNet senses, novelty and hypernyms for nouns."""

@@ -1,0 +1,1 @@
+"""What both components stand on, and the command line."""

@@ -1,0 +1,1 @@
+"""Tense forms and their senses."""

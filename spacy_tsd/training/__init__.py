@@ -1,0 +1,1 @@
+"""Training code. It needs the `train` extra, and inference never imports it."""
