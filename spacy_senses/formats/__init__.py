@@ -1,0 +1,1 @@
+"""The file formats that the command line reads and writes."""
