@@ -1,0 +1,1 @@
+"""Run a task over a corpus: here, in several processes or on Ray."""

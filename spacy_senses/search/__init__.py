@@ -1,0 +1,1 @@
+"""Questions about a corpus: which uses match, and how many there are."""
