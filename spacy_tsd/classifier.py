@@ -1,0 +1,100 @@
+"""The trained head: it accepts or rejects the rules' proposals, and scores their senses."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy
+from spacy import registry
+from thinc.api import Model
+
+from spacy_senses.errors import ModelError
+from spacy_senses.model import Head, build_model
+from spacy_senses.storage import Payload
+
+from .dictionary import Dictionary
+from .features import describe, neighbours
+from .rules import VOICES, Proposal
+
+BUNDLED = Path(__file__).parent / "data" / "model.bin"
+BLOCK = 4096  # rows at a time, which bounds memory for a very long Doc
+EXCLUDED = -1e4  # added to the logits of other forms' senses
+
+
+class TenseHead(Head):
+    """`training/learner.py` computes the same functions in torch, and names the parameters."""
+
+    kind = "tense classifier"
+
+    def load(self, weights: Payload) -> None:
+        super().load(weights)
+        self.dictionary = Dictionary(weights["dictionary"])
+        self.threshold: float = weights["threshold"]
+        self._parameters = weights["parameters"]
+        self._exclusions = sense_exclusions(self.dictionary)
+
+    def encode(self, vectors: numpy.ndarray, groups: Sequence[Sequence[int]]) -> numpy.ndarray:
+        """A state for each group of token indices."""
+        layer = self._parameters
+        rows = numpy.array(list(map(describe, groups)))
+        states = layer["shapes"][rows[:, 2]]
+        for start in range(0, len(rows), BLOCK):
+            ends = vectors[rows[start : start + BLOCK, :2]].astype("float32")
+            states[start : start + BLOCK] += ends.reshape(len(ends), -1) @ layer["words"]
+        return numpy.maximum(states, 0, out=states)
+
+    def validity(self, states: numpy.ndarray, proposals: Sequence[Proposal]) -> numpy.ndarray:
+        """The logit that each proposal is right."""
+        layer, forms = self._parameters, self.dictionary.forms
+        kinds = numpy.array([kind_number(forms[p.form], p.voice) for p in proposals])
+        return (states * layer["validity"][kinds]).sum(1) + layer["validity_bias"][kinds]
+
+    def form_logits(self, states: numpy.ndarray) -> numpy.ndarray:
+        return states @ self._parameters["form_output"] + self._parameters["form_bias"]
+
+    def sense_probabilities(
+        self, states: numpy.ndarray, forms: Sequence[str], sentences: numpy.ndarray
+    ) -> numpy.ndarray:
+        """A row over all senses for each form. Give a Doc's forms in order of their heads."""
+        layer = self._parameters
+        numbers = numpy.array([self.dictionary.forms[form] for form in forms])
+        known = numpy.zeros((len(states) + 1, states.shape[1]), "float32")
+        known[:-1] = states + layer["forms"][numbers]
+        around = known[neighbours(sentences)].reshape(len(states), -1)
+        context = known[:-1] @ layer["own"] + around @ layer["around"]
+        mixed = known[:-1] + numpy.maximum(context, 0)
+        logits = (mixed @ layer["sense_output"] + layer["sense_bias"]) / self.weights["temperature"]
+        return softmax(logits + self._exclusions[numbers])
+
+
+def kind_number(form: int, voice: str) -> int:
+    return form * len(VOICES) + VOICES.index(voice)
+
+
+def sense_exclusions(dictionary: Dictionary) -> numpy.ndarray:
+    exclusions = numpy.full((len(dictionary.forms), len(dictionary.senses)), EXCLUDED, "float32")
+    for row, columns in zip(exclusions, dictionary.columns.values(), strict=True):
+        row[columns] = 0
+    return exclusions
+
+
+def softmax(logits: numpy.ndarray) -> numpy.ndarray:
+    exponentials = numpy.exp(logits - logits.max(-1, keepdims=True))
+    return exponentials / exponentials.sum(-1, keepdims=True)
+
+
+@registry.architectures("spacy_tsd.Classifier.v1")
+def build_classifier(tok2vec: Model, bundled: bool = True) -> Model:
+    """With `bundled`, start from the shipped weights; without, untrained."""
+    return build_model(tok2vec, TenseHead(BUNDLED if bundled else None))
+
+
+@registry.misc("spacy_tsd.Learner.v1")
+def build_learner(dictionary: str | None = None, rare_sense_power: float = 0.4) -> object:
+    """`dictionary` is a file like senses.yaml. A sense's loss is weighted by count ** -power."""
+    try:
+        from .training.learner import TenseLearner
+    except ImportError as error:
+        raise ModelError(
+            "Training needs spacy-senses with its 'train' extra. Install it."
+        ) from error
+    return TenseLearner(Path(dictionary) if dictionary else None, rare_sense_power)
