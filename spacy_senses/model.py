@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import numpy
 from spacy import registry
@@ -53,6 +53,13 @@ class Head:
         return self
 
 
+class _NoEncoder:
+    def __call__(self, docs: Sequence[Doc], gpu: bool) -> NoReturn:
+        raise ModelError(
+            "This encoder has no weights. Load a saved pipeline, or set its `bundled` to true."
+        )
+
+
 @serialize_attr.register(Head)
 def _serialize_head(_: Head, head: Head, name: str, model: Model) -> bytes:
     return head.to_bytes()
@@ -69,7 +76,8 @@ def _serialize_encoder(_: Encoder, encoder: Encoder, name: str, model: Model) ->
 
 
 @deserialize_attr.register(Encoder)
-def _deserialize_encoder(_: Encoder, data: bytes, name: str, model: Model) -> Encoder:
+@deserialize_attr.register(_NoEncoder)
+def _deserialize_encoder(_: object, data: bytes, name: str, model: Model) -> Encoder:
     return open_encoder(data)
 
 
@@ -106,12 +114,9 @@ def _no_gradient(_: Any) -> list[Any]:
 
 
 @registry.architectures("spacy_senses.OnnxEncoder.v1")
-def build_onnx_encoder(path: str | None = None) -> Model[Sequence[Doc], list[numpy.ndarray]]:
-    """The bundled encoder, or an exported one. A saved pipeline brings its own."""
-    if path is None:
-        encoder = open_bundled_encoder()
-    else:
-        encoder = open_encoder(storage.read_bytes(Path(path)), path)
+def build_onnx_encoder(bundled: bool = True) -> Model[Sequence[Doc], list[numpy.ndarray]]:
+    """The bundled encoder, or a place for the one that a saved pipeline brings."""
+    encoder = open_bundled_encoder() if bundled else _NoEncoder()
     return Model("onnx-encoder", _encode, attrs={"encoder": encoder})
 
 
@@ -131,3 +136,11 @@ def build_transformer_encoder(
             "This pipeline has a torch encoder. Install spacy-senses with its 'train' extra."
         ) from error
     return build(name, width, learn_rate_scale, frozen)
+
+
+@registry.readers("spacy_senses.MixedCorpus.v1")
+def make_mixed_corpus(folder: str, repeats: dict[str, int], limit: int = 0) -> Callable:
+    """The DocBins `<folder>/<name>.spacy`. With `limit`, about that many Docs of each."""
+    from .training.reader import MixedCorpus
+
+    return MixedCorpus(folder, repeats, limit)

@@ -22,7 +22,12 @@ def _teacher() -> Language:
 
 def add_tags(docs: Iterable[Doc]) -> Iterator[Doc]:
     """Set `token.tag_` on each Doc. Callers correct the tags where their labels know better."""
-    return _teacher().pipe(docs, batch_size=256)
+    labels = _teacher().pipe_labels["tagger"]
+    for doc in _teacher().pipe(docs, batch_size=256):
+        for label in labels:  # the Doc's vocabulary is not the teacher's
+            doc.vocab.strings.add(label)
+        doc.tensor = doc.tensor[:0].copy()
+        yield doc
 
 
 def install_teacher() -> None:

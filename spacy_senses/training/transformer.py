@@ -17,6 +17,7 @@ from ..errors import SensesError
 from ..windows import CASES, CONTEXT_PIECES, Window, Windower
 from .precision import mixed_precision
 from .quantise import restore_transformer
+from .reader import UNRELATED
 
 # A third of training Docs are read a sentence at a time, so that a lone sentence works well.
 TRAINING_CONTEXTS = (0, CONTEXT_PIECES, CONTEXT_PIECES)
@@ -109,9 +110,7 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[An
     windows = [
         (start, window)
         for start, doc in zip(starts, docs, strict=False)
-        for window in shim.windower(
-            doc, random.choice(TRAINING_CONTEXTS) if learning else CONTEXT_PIECES
-        )
+        for window in shim.windower(doc, _context(doc, learning))
     ]
     shim.transformer.train(learning)
     device = shim.transformer.device
@@ -127,6 +126,12 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[An
 
     flat = torch2xp(vectors.detach())
     return [flat[start:end] for start, end in zip(starts, starts[1:], strict=False)], backprop
+
+
+def _context(doc: Doc, learning: bool) -> int:
+    if doc.user_data.get(UNRELATED):
+        return 0
+    return random.choice(TRAINING_CONTEXTS) if learning else CONTEXT_PIECES
 
 
 def _runs(windows: list[tuple[int, Window]], pieces: int) -> list[list[tuple[int, Window]]]:
