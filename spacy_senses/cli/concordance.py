@@ -24,7 +24,7 @@ def concordance(
     format: Annotated[Format, typer.Option(help="Of the output.")] = Format.table,
 ) -> None:
     """Show the nouns or tense forms that pass the filters, in context."""
-    test, write = filters.test(job), as_csv if format is Format.csv else as_table
+    test, write = filters.test(job.nlp), as_csv if format is Format.csv else as_table
     job.run(
         tasks.annotations,
         lambda results: write(filter(test, hits_in(results))),

@@ -8,13 +8,13 @@ from functools import cache, partial
 from typing import Annotated, Any
 
 import typer
+from spacy.language import Language
 
 from ..errors import SensesError
 from ..formats.annotations import as_lemma
 from ..formats.table import aligned
 from ..jobs.pipeline import NOUNS, TENSES, component
 from ..search.hits import Hit
-from .job import Job
 
 _noun = partial(typer.Option, rich_help_panel="Noun filters")
 _tense = partial(typer.Option, rich_help_panel="Tense filters")
@@ -48,7 +48,7 @@ class Filters:
     ] = None
     time: Annotated[list[Time] | None, _tense(help="When the situation holds.")] = None
 
-    def test(self, job: Job) -> Test:
+    def test(self, nlp: Language) -> Test:
         """Names are checked first: a misspelt one would otherwise just find nothing."""
         for_nouns = self.lemma or self.sense or self.hypernym or self.novel
         for_tenses = self.form or self.tense_sense or self.time
@@ -57,12 +57,13 @@ class Filters:
                 "No hit is both a noun and a tense form. Ask for each in turn."
             )
         if for_nouns:
-            return self._noun_test(component(job.nlp, NOUNS, needed_by="A noun filter"))
+            return self._noun_test(nlp)
         if for_tenses:
-            return self._tense_test(component(job.nlp, TENSES, needed_by="A tense filter"))
+            return self._tense_test(nlp)
         return lambda hit: True
 
-    def _noun_test(self, nouns: Any) -> Test:
+    def _noun_test(self, nlp: Language) -> Test:
+        nouns = component(nlp, NOUNS, needed_by="A noun filter")
         lemmas = {as_lemma(lemma) for lemma in self.lemma or ()}
         senses = {_sense_name(nouns, name) for name in self.sense or ()}
         hypernyms = {_sense_name(nouns, name) for name in self.hypernym or ()}
@@ -79,10 +80,12 @@ class Filters:
             and (not self.novel or hit.is_novel)
         )
 
-    def _tense_test(self, tenses: Any) -> Test:
+    def _tense_test(self, nlp: Language) -> Test:
+        tenses = component(nlp, TENSES, needed_by="A tense filter")
+        known = [sense for sense, _ in tenses.classify(nlp("go"))]  # with no form, it ranks all
         forms, senses, times = self.form or [], self.tense_sense or [], self.time or []
-        _check_known("--form", forms, {label.partition(".")[0] for label in tenses.labels})
-        _check_known("--tense-sense", senses, tenses.labels)
+        _check_known("--form", forms, {sense.partition(".")[0] for sense in known})
+        _check_known("--tense-sense", senses, known)
         return lambda hit: (
             hit.kind == "tense"
             and (not forms or hit.item in forms)

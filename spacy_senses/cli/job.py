@@ -121,7 +121,8 @@ class Job:
         if STDIN in self._files and sys.stdin.isatty():
             tell("Reading standard input. End it with Ctrl-D, or give a file or --text.")
         if self.output is None:
-            with closing(self._results(task, corpus)) as results:
+            # A progress bar would garble output that goes to the same terminal.
+            with closing(self._results(task, corpus, quiet=sys.stdout.isatty())) as results:
                 write_stdout(write(results))
         else:
             folder, settings = work_folder(self.output), settings_of(task, self._spec)
@@ -135,10 +136,9 @@ class Job:
             sys.exit(SKIPPED)
 
     def _results(
-        self, task: Task, corpus: Corpus, journal: Journal | None = None
+        self, task: Task, corpus: Corpus, journal: Journal | None = None, quiet: bool = False
     ) -> Generator[tuple[Piece, Any], None, None]:
-        # A bar would garble output that goes to the same terminal.
-        hidden = not sys.stderr.isatty() or (self.output is None and sys.stdout.isatty())
+        hidden = quiet or not sys.stderr.isatty()
         with tqdm(total=corpus.size, unit="B", unit_scale=True, disable=hidden, leave=False) as bar:
             for piece, result in run(task, corpus, self._spec, self._engine(), journal):
                 bar.update(piece.bytes_read - bar.n)

@@ -30,7 +30,7 @@ def summary(
             raise typer.BadParameter("--plot and --output name the same file.")
         plotting.check_plot(plot)
         job.check_output(plot)
-    test = filters.test(job)
+    test = filters.test(job.nlp)
 
     def write(results: Results) -> Iterator[str]:
         tallies = tally(filter(test, hits_in(results)), by)

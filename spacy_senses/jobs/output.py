@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from pathlib import Path
 from stat import S_ISREG
 
@@ -43,12 +44,14 @@ def check_output(path: Path | None, inputs: Iterable[Path], overwrite: bool) -> 
 
 
 def write_stdout(chunks: Chunks) -> None:
-    is_terminal = sys.stdout.isatty()
-    for chunk in chunks:
-        if is_terminal and isinstance(chunk, str):
-            chunk = show_controls(chunk)
-        sys.stdout.buffer.write(_encoded(chunk))
-        sys.stdout.buffer.flush()
+    stdout = sys.stdout
+    is_terminal = stdout.isatty()
+    with redirect_stdout(sys.stderr):  # Ray prints its warnings, and a user's component may too
+        for chunk in chunks:
+            if is_terminal and isinstance(chunk, str):
+                chunk = show_controls(chunk)
+            stdout.buffer.write(_encoded(chunk))
+            stdout.buffer.flush()
 
 
 def write_file(chunks: Chunks, path: Path, draft: Path | None = None) -> None:

@@ -41,6 +41,7 @@ def map_in_processes(
 
 def _start_worker() -> None:
     os.environ.update(ONE_THREAD)
+    os.dup2(2, 1)  # standard output is the parent's alone
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -31,8 +31,7 @@ class Mark:
     head: int  # the token that gets the whole label
     prefix: str
     label: str
-    values: Mapping[str, Any]
-    glosses: dict[str, str] = field(default_factory=dict)
+    card: Mapping[str, Any]
     id: str = ""
 
 
@@ -88,14 +87,17 @@ def _noun_mark(span: Span) -> Mark:
     noun = noun_of(span)
     kind, label = ("novel", "novel") if noun["is_novel"] else ("noun", noun["sense"] or "unknown")
     glosses = {info.name: info.gloss for info in span[0]._.sense_candidate_infos or ()}
-    return Mark(kind, list(range(span.start, span.end)), span.start, "", label, noun, glosses)
+    return Mark(
+        kind, list(range(span.start, span.end)), span.start, "", label, {**noun, "glosses": glosses}
+    )
 
 
 def _tense_mark(span: Span) -> Mark:
     tense = tense_of(span)
     form, _, sense = tense["sense"].replace("_", " ").partition(".")
     tokens = [token.i for token in span._.tense_tokens]
-    return Mark("tense", tokens, span._.tense_head.i, form, sense, tense)
+    extent = span.text if len(span) > len(tokens) else None
+    return Mark("tense", tokens, span._.tense_head.i, form, sense, {**tense, "extent": extent})
 
 
 def _segments(doc: Doc, marks: list[Mark]) -> Iterator[Segment]:
