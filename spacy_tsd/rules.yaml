@@ -44,6 +44,7 @@ classes:
   quote: {words: "\" ' `` '' * _"}
   stop: {words: ". ? ! :"}
   question_word: {words: what when where which who whom why how}
+  question_mark: {words: "?"}
   floating: {words: all both each either neither ever just please then kind sort itself themselves myself himself herself ourselves yourself}
   subject_pronoun: {words: i you he she it we they there ya u}
   same_in_past:
@@ -105,12 +106,14 @@ links:
   - "[finite_auxiliary&!possessive] subject+ [verb]"                 # has the last train left
   - "boundary [finite_auxiliary] aside+ [verb]"                      # Did the man you met call
   - "boundary question_word [finite_auxiliary] aside+ [verb]"
-  - "[auxiliary] inside* comma aside+ comma inside* [verb]"          # has, of course, left
+  - "[finite_auxiliary&!possessive] subject* comma aside+ comma inside* [verb]"  # has, alas, left
+  - "[be|been|being] comma aside+ comma inside* [verb]"
+  - "[do_does|did|will|would] subject+ [noun] question_mark"         # a verb tagged as a noun
 
 # Each adds a class to the bracketed word. Only `forms` can test what is added here.
 marks:
   governed:  # too close after an auxiliary to be finite
-    - "to|will|would|other_modal|been|being|be [base|past_participle]"
+    - "auxiliary&!possessive&!used&!going [base|past_participle]"
   negated:
     - "[finite_auxiliary] pronoun? not|never !only"
     - "not|never [verb|present|past]"
@@ -124,6 +127,7 @@ marks:
     - "[get] past_participle !noun"
   base:  # a verb tagged as a noun
     - "boundary|stop|quote [noun|adjective] determiner|pronoun|comma"
+    - "noun|pronoun [noun] question_mark"
   present:
     - "noun [noun&ends_in_s] noun|determiner|adjective|pronoun"
   condition:
