@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from spacy_senses.model import Reading
 from spacy_senses.sentences import sentence_starts
 
+from . import rivalry
 from .attributes import Noun, Pairs
 from .inventory import Inventory
 from .judgement import Candidates, NounHead
@@ -39,6 +40,8 @@ class Annotator:
         if not proposed:
             return []
         accepts = self.head.accepts(self.head.usages(reading.vectors, proposed), proposed)
+        if self.inventory.taught:  # the model knows nothing of these names and multiwords
+            accepts = accepts | [rivalry.has_taught_sense(mention.word) for mention in proposed]
         accepted = [mention for mention, yes in zip(proposed, accepts, strict=True) if yes]
         return [accepted[row] for row in longest_first(accepted)]
 
@@ -57,8 +60,10 @@ class Annotator:
                 nouns[row].hypernyms = [(self.inventory.names[s], score) for s, score in pairs]
         return nouns
 
-    def _fill_senses(self, nouns: list[Noun], usages: numpy.ndarray, candidates: Candidates) -> None:
-        judgement = self.head.judge(usages, candidates, self.inventory)
+    def _fill_senses(
+        self, nouns: list[Noun], usages: numpy.ndarray, candidates: Candidates
+    ) -> None:
+        judgement = rivalry.judge(self.head, usages, candidates, self.inventory)
         order = candidates.ranking(judgement.probabilities)
         senses, probabilities = candidates.senses[order], judgement.probabilities[order]
         names = [self.inventory.names[sense] for sense in senses.tolist()]

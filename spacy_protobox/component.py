@@ -1,7 +1,9 @@
 """The `protobox_sense` pipeline component."""
 
+import threading
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -9,16 +11,22 @@ from spacy.tokens import Doc, Span
 from thinc.api import Model
 
 from spacy_senses.errors import SensesError
+from spacy_senses.model import Reading
 from spacy_senses.pipe import SensePipe
+from spacy_senses.storage import Payload
 
-from . import architectures, attributes, scorer  # noqa: F401 - they register functions
+from . import architectures, attributes, teaching  # noqa: F401 - architectures registers functions
+from . import scorer as _scorer  # noqa: F401 - so does this
 from .annotator import Annotator, sections
 from .attributes import Noun
+from .definitions import Definition, define, read_definitions
 from .inventory import Inventory
 from .mentions import given_mention
 from .wordnet import SenseInfo, spelling_key
 
 attributes.register_attributes(quiet=True)  # so that a DocBin opens without a pipeline
+
+_TEACHING = threading.RLock()  # not on the component, which must pickle
 
 
 @Language.factory(
@@ -32,6 +40,7 @@ attributes.register_attributes(quiet=True)  # so that a DocBin opens without a p
         },
         "novelty_threshold": None,
         "n_hypernyms": 10,
+        "senses": None,
         "scorer": {"@scorers": "spacy_protobox.Scorer.v1"},
     },
     default_score_weights={"sense_f": 1.0, "sense_p": None, "sense_r": None},
@@ -42,9 +51,10 @@ def make_protobox_sense(
     model: Model,
     novelty_threshold: float | None,
     n_hypernyms: int,
+    senses: str | None,
     scorer: Callable[..., Any] | None,
 ) -> "ProtoboxSense":
-    return ProtoboxSense(nlp, name, model, novelty_threshold, n_hypernyms, scorer)
+    return ProtoboxSense(nlp, name, model, novelty_threshold, n_hypernyms, senses, scorer)
 
 
 class ProtoboxSense(SensePipe):
@@ -57,6 +67,7 @@ class ProtoboxSense(SensePipe):
         model: Model,
         novelty_threshold: float | None,
         n_hypernyms: int,
+        senses: str | None,
         scorer: Callable[..., Any] | None,
     ) -> None:
         if novelty_threshold is not None and not 0 <= novelty_threshold <= 1:
@@ -69,6 +80,11 @@ class ProtoboxSense(SensePipe):
         super().__init__(nlp, name, model, scorer)
         self._novelty_threshold = novelty_threshold
         self._n_hypernyms = n_hypernyms
+        self._tokenizer = nlp.tokenizer
+        self._taught: Inventory | None = None
+        # Read on first use: a saved pipeline is built before it loads, and then needs no file.
+        self._senses_file = senses
+        self._unread_file = Path(senses).absolute() if senses else None
 
     def register_extensions(self) -> None:
         attributes.register_attributes()
@@ -82,7 +98,12 @@ class ProtoboxSense(SensePipe):
 
     @property
     def _inventory(self) -> Inventory:
-        return self._head.inventory
+        if self._unread_file:
+            with _TEACHING:
+                if self._unread_file:
+                    self._teach(read_definitions(self._unread_file), self._taught)
+                    self._unread_file = None
+        return self._taught or self._head.inventory
 
     @property
     def _annotator(self) -> Annotator:
@@ -135,3 +156,57 @@ class ProtoboxSense(SensePipe):
         inventory = self._inventory
         found = inventory.lookup(inventory.forms(spelling_key(word)))
         return list(map(inventory.info, found.senses.tolist(), found.entries.tolist()))
+
+    def add_sense(
+        self,
+        name: str,
+        lemmas: Sequence[str],
+        examples: Sequence[str] = (),
+        gloss: str | None = None,
+        hypernym: str | None = None,
+    ) -> SenseInfo:
+        """Teach a sense from sentences that use it, from a gloss, or from both."""
+        entry = {"name": name, "lemmas": lemmas, "examples": examples}
+        with _TEACHING:
+            self._teach([define(entry | {"gloss": gloss, "hypernym": hypernym})], self._inventory)
+            return self.taught_senses[-1]
+
+    def load_senses(self, path: str | Path) -> None:
+        """Teach every sense of a senses file, or none if one is wrong."""
+        with _TEACHING:
+            self._teach(read_definitions(Path(path)), self._inventory)
+
+    def remove_sense(self, name: str) -> None:
+        with _TEACHING:
+            taught = self._inventory.taught
+            kept = [sense for sense in taught if sense.info.name != name]
+            if len(kept) == len(taught):
+                raise SensesError(f"{name!r} is no taught sense. `taught_senses` lists them.")
+            if below := [sense.info.name for sense in kept if name in sense.info.ancestors]:
+                raise SensesError(f"{name!r} is a hypernym of {below[-1]!r}. Remove that first.")
+            self._taught = self._inventory.with_taught(kept)
+
+    @property
+    def taught_senses(self) -> list[SenseInfo]:
+        return [sense.info for sense in self._inventory.taught]
+
+    def _teach(self, definitions: Sequence[Definition], inventory: Inventory | None) -> None:
+        teacher = teaching.Teacher(self._head, self._read_texts)
+        self._taught = teacher.teach(definitions, inventory or self._head.inventory)
+
+    def _read_texts(self, texts: list[str]) -> list[Reading]:
+        return self._read([self._tokenizer(text) for text in texts])
+
+    def _state(self) -> Payload:
+        taught = self._inventory.taught if self._taught or self._unread_file else ()
+        return {"taught": teaching.to_payload(taught), "senses_file": self._senses_file}
+
+    def _restore(self, state: Payload) -> None:
+        taught = teaching.from_payload(state.get("taught", ()))
+        self._taught = self._head.inventory.with_taught(taught) if taught else None
+        if state.get("senses_file") == self._senses_file:
+            self._unread_file = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self._state()  # reads the senses file, which the other process may not have
+        return super().__reduce__()
