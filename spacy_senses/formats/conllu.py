@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from typing import BinaryIO
 from urllib.parse import quote
 
@@ -19,10 +19,20 @@ from ..errors import SensesError
 from ..sentences import sentence_starts
 from .decoding import check_decoded, numbered_lines
 from .escaping import one_line
-from .pieces import PIECE_WORDS, Document, Piece, Source, check_uncut_size, pieces_of
+from .pieces import (
+    MAX_UNCUT_TOKENS,
+    PIECE_WORDS,
+    Document,
+    Piece,
+    Source,
+    check_uncut_size,
+    pieces_of,
+)
 
 _OUR_KEYS = ("Sense=", "SenseScore=", "Novel=", "TenseSense=")
 _SENTENCE_KEYS = ("text", "sent_id", "newpar", "newpar id", "newdoc", "newdoc id")
+_NEWDOC = re.compile(r"#\s*newdoc\b")
+_HEADER = re.compile(r"#(?!\s*(text|sent_id)\b)[^\ud800-\udfff]*$")
 _RESERVED = re.compile(r"[|=,%\s]")
 
 
@@ -103,22 +113,35 @@ def lines_of(piece: Piece, doc: Doc) -> str:
 
 
 def _sentences(stream: BinaryIO, source: Source) -> Iterator[Sentence]:
+    header: list[tuple[int, str]] = []  # of a document whose first sentence was skipped
     lines = numbered_lines(stream, source)
-    for has_text, block in groupby(lines, lambda numbered: bool(numbered[1].strip())):
-        if has_text:
-            try:
-                yield _parse(block, source)
-            except SensesError as error:
-                source.reject(error)
+    for has_text, group in groupby(lines, lambda numbered: bool(numbered[1].strip())):
+        if not has_text:
+            continue
+        block = list(islice(group, MAX_UNCUT_TOKENS + 1))
+        if not _starts_document(block):
+            block = header + block
+        try:
+            sentence, header = _parse(block, source), []
+        except SensesError as error:
+            source.reject(error)
+            if _starts_document(block):
+                header = [(number, line) for number, line in block if _HEADER.match(line)]
+        else:
+            yield sentence
 
 
-def _parse(block: Iterable[tuple[int, str]], source: Source) -> Sentence:
+def _starts_document(block: list[tuple[int, str]]) -> bool:
+    return any(_NEWDOC.match(line) for _, line in block)
+
+
+def _parse(block: list[tuple[int, str]], source: Source) -> Sentence:
+    check_uncut_size(len(block), f"{source.name}, line {block[0][0]}: the sentence")
     sentence = Sentence([])
     joined_until, space_after_joined = 0, True  # of a multiword token, such as "don't"
     for index, (number, line) in enumerate(block):
         where = f"{source.name}, line {number}"
         check_decoded(line, number, source)
-        check_uncut_size(len(sentence.words), f"{where}: the sentence")
         sentence.lines.append(line)
         if line.startswith("#"):
             sentence.comments.update(parse_comment_line(line))

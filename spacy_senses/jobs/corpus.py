@@ -110,8 +110,13 @@ def find_files(paths: Sequence[Path], any_suffix: bool) -> tuple[list[Path], lis
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
+    seen = set()  # a link may lead back to a folder above it
     for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):
-        folders[:] = [f for f in folders if not f.startswith(".") and not f.endswith(WORK_SUFFIX)]
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(f for f in folders if f[0] != "." and not f.endswith(WORK_SUFFIX))
         yield from (Path(parent, name) for name in names if not name.startswith("."))
 
 
