@@ -19,6 +19,7 @@ from . import architectures, attributes, teaching  # noqa: F401 - architectures 
 from . import scorer as _scorer  # noqa: F401 - so does this
 from .annotator import Annotator, sections
 from .attributes import Noun
+from .box import Box, Target, boxes_of
 from .definitions import Definition, define, read_definitions
 from .inventory import Inventory
 from .mentions import given_mention
@@ -156,6 +157,14 @@ class ProtoboxSense(SensePipe):
         inventory = self._inventory
         found = inventory.lookup(inventory.forms(spelling_key(word)))
         return list(map(inventory.info, found.senses.tolist(), found.entries.tolist()))
+
+    def box(self, target: Target) -> Box:
+        """The box of a sense, by its name, or of a Token or Span in its context."""
+        return self.boxes([target])[0]
+
+    def boxes(self, targets: Iterable[Target]) -> list[Box]:
+        """As `box`, reading each Doc only once."""
+        return boxes_of(targets, self._head, self._inventory, self._read)
 
     def add_sense(
         self,

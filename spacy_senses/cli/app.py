@@ -10,6 +10,7 @@ import typer
 
 from .annotate import annotate
 from .concordance import concordance
+from .discover import discover
 from .status import exit_status
 from .summary import summary
 
@@ -42,5 +43,5 @@ def _add_command(function: Callable[..., None]) -> None:
     app.command()(command)
 
 
-for _function in annotate, concordance, summary:
+for _function in annotate, concordance, summary, discover:
     _add_command(_function)

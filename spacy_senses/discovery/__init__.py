@@ -1,0 +1,1 @@
+"""Find the senses that a corpus uses and the pipeline lacks."""
