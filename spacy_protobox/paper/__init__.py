@@ -1,0 +1,1 @@
+"""ProtoBox as Oda, Shirai and Kertkeidkachorn published it, with its two baselines."""

@@ -1,0 +1,1 @@
+"""Train the published models, and measure them as the paper does."""
