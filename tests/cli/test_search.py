@@ -34,7 +34,8 @@ def rows(outcome):
         ("--hypernym vehicle.n.01 --lemma car", ["car"]),
         ("--form present_progressive", ["is crossing"]),
         ("--tense-sense past_simple.event", ["crossed"]),
-        ("--time past", ["crossed"]),
+        ("--time past --form past_simple", ["crossed"]),
+        ("--time future --form past_simple", []),
     ],
 )
 def test_filters(cli, filters, found):
