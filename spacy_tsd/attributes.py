@@ -43,7 +43,7 @@ def write(doc: Doc, forms: Sequence[Found]) -> None:
             del data[old]
     offsets, lengths = doc.to_array([IDX, LENGTH]).T.tolist() if forms else ((), ())
     spans = []
-    for start, end, (form, words, voice, negated), sense, senses, probabilities, info in forms:
+    for start, end, (form, words, voice, negated, _), sense, senses, probabilities, info in forms:
         first = offsets[start]
         key: Any = ("._.", _STORE, first, offsets[end - 1] + lengths[end - 1])
         places = [offsets[i] - first for i in words]

@@ -1,6 +1,6 @@
 """The trained head: it accepts or rejects the rules' proposals, and scores their senses."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy
@@ -8,7 +8,7 @@ from spacy import registry
 from thinc.api import Model
 
 from spacy_senses.errors import ModelError
-from spacy_senses.model import Head, build_model
+from spacy_senses.model import Head, Reading, build_model
 from spacy_senses.storage import Payload
 
 from .dictionary import Dictionary
@@ -18,10 +18,11 @@ from .rules import VOICES, Proposal
 BUNDLED = Path(__file__).parent / "data" / "model.bin"
 BLOCK = 4096  # rows at a time, which bounds memory for a very long Doc
 EXCLUDED = -1e4  # added to the logits of other forms' senses
+UNPROPOSED_PENALTY = 5.0  # on the logit of a form that the rules do not see in the given words
 
 
 class TenseHead(Head):
-    """`training/learner.py` computes the same functions in torch, and names the parameters."""
+    """A `selection.Judge`. `training/learner.py` computes the same functions in torch."""
 
     kind = "tense classifier"
 
@@ -32,7 +33,7 @@ class TenseHead(Head):
         self._parameters = weights["parameters"]
         self._exclusions = sense_exclusions(self.dictionary)
 
-    def encode(self, vectors: numpy.ndarray, groups: Sequence[Sequence[int]]) -> numpy.ndarray:
+    def _encode(self, vectors: numpy.ndarray, groups: Sequence[Sequence[int]]) -> numpy.ndarray:
         """A state for each group of token indices."""
         layer = self._parameters
         rows = numpy.array(list(map(describe, groups)))
@@ -42,21 +43,36 @@ class TenseHead(Head):
             states[start : start + BLOCK] += ends.reshape(len(ends), -1) @ layer["words"]
         return numpy.maximum(states, 0, out=states)
 
-    def validity(self, states: numpy.ndarray, proposals: Sequence[Proposal]) -> numpy.ndarray:
-        """The logit that each proposal is right."""
+    def validity(self, reading: Reading, proposals: Sequence[Proposal]) -> numpy.ndarray:
         layer, forms = self._parameters, self.dictionary.forms
+        groups: dict[tuple[int, ...], int] = {}  # rivals often have the same words
+        rows = [groups.setdefault(p.words, len(groups)) for p in proposals]
+        states = self._encode(reading.vectors, list(groups))[rows]
         kinds = numpy.array([kind_number(forms[p.form], p.voice) for p in proposals])
         return (states * layer["validity"][kinds]).sum(1) + layer["validity_bias"][kinds]
 
-    def form_logits(self, states: numpy.ndarray) -> numpy.ndarray:
-        return states @ self._parameters["form_output"] + self._parameters["form_bias"]
+    def form_probabilities(
+        self,
+        reading: Reading,
+        starts: list[int],
+        words: tuple[int, ...],
+        proposed: Collection[str],
+        found: Sequence[Proposal],
+    ) -> dict[str, float]:
+        layer, forms = self._parameters, self.dictionary.forms
+        logits = (
+            self._encode(reading.vectors, [words])[0] @ layer["form_output"] + layer["form_bias"]
+        )
+        penalties = [UNPROPOSED_PENALTY * (name not in proposed) for name in forms]
+        return dict(zip(forms, softmax(logits - penalties).tolist(), strict=True))
 
     def sense_probabilities(
-        self, states: numpy.ndarray, forms: Sequence[str], sentences: numpy.ndarray
+        self, reading: Reading, starts: list[int], forms: Sequence[Proposal]
     ) -> numpy.ndarray:
-        """A row over all senses for each form. Give a Doc's forms in order of their heads."""
+        states = self._encode(reading.vectors, [form.words for form in forms])
+        sentences = numpy.searchsorted(starts, [form.words[-1] for form in forms], side="right")
         layer = self._parameters
-        numbers = numpy.array([self.dictionary.forms[form] for form in forms])
+        numbers = numpy.array([self.dictionary.forms[form.form] for form in forms])
         known = numpy.zeros((len(states) + 1, states.shape[1]), "float32")
         known[:-1] = states + layer["forms"][numbers]
         around = known[neighbours(sentences)].reshape(len(states), -1)

@@ -11,10 +11,10 @@ from spacy_senses.errors import SensesError
 from spacy_senses.model import Reading
 from spacy_senses.pipe import SensePipe
 
-from . import attributes, selection
+from . import attributes, classifier, selection  # noqa: F401  (registers its architecture)
 from .attributes import Found
-from .classifier import TenseHead
 from .extents import Extents
+from .paper import head as _paper_head  # noqa: F401  (likewise)
 from .scorer import SCORER
 
 attributes.register_attributes(quiet=True)
@@ -55,7 +55,7 @@ class TenseSense(SensePipe):
         return selection.classify(reading, head, tuple(sorted({word.i for word in words})), form)
 
 
-def _find(reading: Reading, head: TenseHead) -> list[Found]:
+def _find(reading: Reading, head: selection.Judge) -> list[Found]:
     """A Doc's forms, in text order."""
     dictionary = head.dictionary
     analysis = selection.analyse(reading, head)

@@ -29,6 +29,7 @@ class Proposal(NamedTuple):
     words: Chain  # token indices, head last
     voice: str = "active"
     negated: bool = False
+    conjunct: bool = False  # it may share its auxiliaries with an earlier group
 
 
 class Rules:
@@ -57,15 +58,16 @@ class Rules:
         links = self._mark_and_link(words)
         bits = self._classes.bits
         negator, get_passive = bits["negated"] | bits["not"], bits["get_passive"]
-        proposals = {}
-        for chain, own_from in self._chains(words, links):
+        proposals: dict[tuple[str, Chain], Proposal] = {}
+        for chain, shared in self._chains(words, links):
             classes = tuple([words[i] for i in chain])
             if readings := self._forms_of(classes):
                 places = tuple([tokens[i] for i in chain])
+                own_from = shared if classes[shared] & bits["contrasted"] else 0
                 negated = any([word & negator for word in classes[own_from:]])  # noqa: C419
                 for form, voice in readings:
                     voice = "passive" if classes[-1] & get_passive else voice
-                    proposals[form, places] = Proposal(form, places, voice, negated)
+                    proposals[form, places] = Proposal(form, places, voice, negated, shared > 0)
         return list(proposals.values())
 
     def _classify(
@@ -94,9 +96,9 @@ class Rules:
         return links
 
     def _chains(self, words: list[int], links: dict[int, set[int]]) -> list[tuple[Chain, int]]:
-        """Chains of linked words, each with the first of its words whose negation counts."""
+        """Chains of linked words, each with how many of them belong to an earlier group too."""
         bits = self._classes.bits
-        boundary, conjunct, contrasted = bits["boundary"], bits["conjunct"], bits["contrasted"]
+        boundary, conjunct = bits["boundary"], bits["conjunct"]
         chains: list[tuple[Chain, int]] = []
         groups: list[Chain] = []
         for i, word in enumerate(words):
@@ -104,8 +106,7 @@ class Rules:
                 groups = []
             elif word & conjunct and groups:
                 for shared in self._shared_auxiliaries(groups, i, words):
-                    own_from = len(shared) if word & contrasted else 0
-                    chains += [(chain, own_from) for chain in _follow((*shared, i), links)]
+                    chains += [(chain, len(shared)) for chain in _follow((*shared, i), links)]
             if i in links:
                 found = _follow((i,), links)
                 chains += [(chain, 0) for chain in found]

@@ -74,7 +74,8 @@ def test_a_conjunct_shares_auxiliaries(form, conjunction, negated):
     first, *rest = auxiliaries.split()
     tagged = ["he/PRP", first, "not/RB", *rest, TAKE[inflection], "it/PRP", conjunction]
     words = (1, *range(3, 3 + len(rest)), len(tagged))
-    assert Proposal(form, words, "active", negated) in propose([*tagged, HIDE[inflection]])
+    expected = Proposal(form, words, "active", negated, conjunct=True)
+    assert expected in propose([*tagged, HIDE[inflection]])
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Train the paper's model, and reproduce its tables. Inference never imports this."""
