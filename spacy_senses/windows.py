@@ -13,8 +13,8 @@ from .sentences import sentence_starts
 from .words import plain
 
 CONTEXT_PIECES = 96  # neighbouring sentences share a window up to this size
-MAX_PIECES = 160  # a longer sentence is read in overlapping windows
-OVERLAP_PIECES = 24
+MAX_PIECES = 126  # a longer sentence is read in overlapping windows
+OVERLAP_PIECES = 20
 MAX_WORD_PIECES = 8  # so that an address or a run of symbols cannot crowd out its context
 CASES = 3  # lower, Title and UPPER: the tokenizer drops case, so token types carry it
 

@@ -14,6 +14,7 @@ from ..wordnet import NO_SENSE
 HIDDEN = 1024
 PARENT_DROPOUT = 0.1  # so that a box finds its place from its own gloss too
 OFFSET_SCALE = 3.0
+ROW_MULTIPLE = 256  # a CPU compiles its bfloat16 kernels anew for each shape
 
 
 class GlossNetwork(nn.Module):
@@ -47,12 +48,12 @@ class GlossNetwork(nn.Module):
         glosses = self.glosses[senses]
         if self.training:
             glosses[:, 1] *= torch.rand(len(senses), 1, device=senses.device) > PARENT_DROPOUT
-        glosses = nn.functional.dropout(glosses, 0.05, self.training)
         size, supersense = self.size[senses], self.supersense(self.supersenses[senses])
         features = torch.cat([glosses.flatten(1), supersense, size / 3], 1)
+        features = nn.functional.pad(features, (0, 0, 0, -len(senses) % ROW_MULTIPLE))
         with mixed_precision(senses.device):
             rows = self.direct(features) + self.deep(features)
-        centres, raw_widths = rows.float().chunk(2, 1)
+        centres, raw_widths = rows[: len(senses)].float().chunk(2, 1)
         return torch.cat([centres, 0.2 * raw_widths + size * self.growth], 1)
 
 

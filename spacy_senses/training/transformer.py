@@ -14,14 +14,17 @@ from thinc.api import Model, Optimizer, get_torch_default_device, torch2xp, xp2t
 
 from ..encoder import open_bundled_encoder
 from ..errors import SensesError
-from ..windows import CASES, CONTEXT_PIECES, Window, Windower
+from ..windows import CASES, CONTEXT_PIECES, MAX_PIECES, Window, Windower
 from .precision import mixed_precision
 from .quantise import restore_transformer
 from .reader import UNRELATED
 
 # A third of training Docs are read a sentence at a time, so that a lone sentence works well.
 TRAINING_CONTEXTS = (0, CONTEXT_PIECES, CONTEXT_PIECES)
-RUN_PIECES = {"cpu": 768, "cuda": 32768}  # short runs waste less on padding; few suit a GPU
+ROW_PIECES = MAX_PIECES + 2
+RUN_ROWS = {"cpu": 32, "cuda": 256}
+
+PlacedWindow = tuple[int, Window]  # with the place of its Doc's first token in the batch
 
 
 class EncoderShim(HFShim):
@@ -70,7 +73,7 @@ def build(name: str, width: int, learn_rate_scale: float, frozen: bool) -> Model
         _forward,
         init=_initialize,
         dims={"nO": width},
-        attrs={"name": name, "frozen": frozen},
+        attrs={"name": name, "frozen": frozen, "dropout_rate": 0.0},
         shims=[EncoderShim(learn_rate_scale)],
     )
 
@@ -112,11 +115,13 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[An
         for start, doc in zip(starts, docs, strict=False)
         for window in shim.windower(doc, _context(doc, learning))
     ]
-    shim.transformer.train(learning)
+    _prepare(shim.transformer, model.attrs["dropout_rate"] if learning else 0.0)
     device = shim.transformer.device
     vectors = torch.zeros(starts[-1], model.get_dim("nO"), device=device)
     with torch.set_grad_enabled(learning):
-        for run in _runs(windows, RUN_PIECES[device.type]):
+        rows = _rows(windows)
+        for first in range(0, len(rows), RUN_ROWS[device.type]):
+            run = rows[first : first + RUN_ROWS[device.type]]
             vectors = vectors.index_add(0, *_encode(shim.transformer, run))
 
     def backprop(gradients: list[Any]) -> list[Any]:
@@ -128,36 +133,60 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[An
     return [flat[start:end] for start, end in zip(starts, starts[1:], strict=False)], backprop
 
 
+def _prepare(transformer: Any, dropout: float) -> None:
+    # On a CPU, the fused kernel's backward pass takes longer than all the matrix products.
+    transformer.config._attn_implementation = "eager"
+    transformer.train(dropout > 0)
+    for module in transformer.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = dropout
+
+
 def _context(doc: Doc, learning: bool) -> int:
     if doc.user_data.get(UNRELATED):
         return 0
     return random.choice(TRAINING_CONTEXTS) if learning else CONTEXT_PIECES
 
 
-def _runs(windows: list[tuple[int, Window]], pieces: int) -> list[list[tuple[int, Window]]]:
-    runs: list[list[tuple[int, Window]]] = []
-    for item in sorted(windows, key=lambda item: len(item[1].ids)):
-        if not runs or (len(runs[-1]) + 1) * len(item[1].ids) > pieces:
-            runs.append([])
-        runs[-1].append(item)
-    return runs
+def _rows(windows: list[PlacedWindow]) -> list[list[PlacedWindow]]:
+    """Pack the windows into rows of one length, longest first.
+
+    That leaves hardly any padding, and so few shapes that a CPU can reuse its compiled kernels.
+    """
+    rows: list[list[PlacedWindow]] = []
+    room: list[int] = []
+    for item in sorted(windows, key=lambda item: -len(item[1].ids)):
+        size = len(item[1].ids)
+        row = next((row for row, free in enumerate(room) if free >= size), len(rows))
+        if row == len(rows):
+            rows.append([])
+            room.append(ROW_PIECES)
+        rows[row].append(item)
+        room[row] -= size
+    return rows
 
 
-def _encode(transformer: Any, run: list[tuple[int, Window]]) -> tuple[torch.Tensor, torch.Tensor]:
+def _encode(transformer: Any, rows: list[list[PlacedWindow]]) -> tuple[torch.Tensor, torch.Tensor]:
     """Each wordpiece's token, and its share of that token's mean vector."""
-    shape = len(run), len(run[-1][1].ids)
-    ids, cases, mask, tokens = numpy.zeros((4, *shape), "int64")
-    shares = numpy.zeros(shape, "float32")
-    for row, (start, window) in enumerate(run):
-        length, sizes = len(window.ids), numpy.diff(window.bounds)
-        ids[row, :length], cases[row, :length], mask[row, :length] = window.ids, window.cases, 1
-        answered = slice(window.bounds[0], window.bounds[-1])
-        tokens[row, answered] = numpy.repeat(start + window.tokens, sizes)
-        shares[row, answered] = numpy.repeat(1 / sizes, sizes)
-    ids, cases, mask, tokens, shares = (
-        torch.from_numpy(array).to(transformer.device)
-        for array in (ids, cases, mask, tokens, shares)
-    )
-    with mixed_precision(transformer.device):
-        output = transformer(input_ids=ids, token_type_ids=cases, attention_mask=mask)
-    return tokens.flatten(), (output.last_hidden_state.float() * shares[..., None]).flatten(0, 1)
+    columns = numpy.zeros((5, len(rows), ROW_PIECES), "int64")
+    ids, cases, positions, owners, tokens = columns
+    shares = numpy.zeros(ids.shape, "float32")
+    for row, items in enumerate(rows):
+        at = 0
+        for number, (start, window) in enumerate(items, 1):
+            whole, sizes = slice(at, at + len(window.ids)), numpy.diff(window.bounds)
+            ids[row, whole], cases[row, whole] = window.ids, window.cases
+            positions[row, whole], owners[row, whole] = range(len(window.ids)), number
+            answered = slice(at + window.bounds[0], at + window.bounds[-1])
+            tokens[row, answered] = numpy.repeat(start + window.tokens, sizes)
+            shares[row, answered] = numpy.repeat(1 / sizes, sizes)
+            at = whole.stop
+    device = transformer.device
+    ids, cases, positions, owners, tokens = torch.from_numpy(columns).to(device)
+    apart = owners[:, None, :, None] != owners[:, None, None, :]
+    mask = (apart * -1e4).bfloat16()  # the narrowest type, so that adding it widens nothing
+    with mixed_precision(device):
+        states = transformer.embeddings(input_ids=ids, token_type_ids=cases, position_ids=positions)
+        states = transformer.encoder(states, attention_mask=mask).last_hidden_state
+    weighted = states.float() * torch.from_numpy(shares).to(device)[..., None]
+    return tokens.flatten(), weighted.flatten(0, 1)
