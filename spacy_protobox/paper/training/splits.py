@@ -10,6 +10,7 @@ from spacy_senses.training.corpora import open_corpus
 
 from ...wordnet import load_wordnet
 
+DATASETS = ("living_thing", "artifact", "entity")
 RARE = 10  # a sense is rare up to this many training instances
 
 
@@ -18,6 +19,12 @@ class Use(NamedTuple):
 
     lemma: str  # as `spelling_key` gives it
     sense: int  # the synset's row in the WordNet tables; the first, if the label has several
+
+
+def root_of(dataset: str) -> str:
+    if dataset not in DATASETS:
+        raise SensesError(f"There is no data set {dataset!r}. Use one of {', '.join(DATASETS)}.")
+    return f"{dataset}.n.01"
 
 
 @cache
