@@ -50,7 +50,15 @@ classes:
   same_in_past:
     words: >-
       beat become bet bid broadcast burst cast come cost cut fit forecast hit hurt let overcome put
-      quit read rid run set shed shut slit split spread thrust upset
+      quit read reset rid run set shed shut slit split spread thrust upset
+  irregular:  # past tenses and participles that taggers often miss
+    words: >-
+      arose awoke bent bitten bled blest blew bore bound bred broken burnt clung crept dealt drank
+      dug dwelt fed fled flung forgave froze frozen ground hid hidden hung knelt lain lay leapt lent
+      lit lost misunderstood overtook rang rode rose sang sank sewn shone shook shot shrank slept slid
+      slung smelt sped spat spent spun sprang stank stole strode struck stuck stung swam swept swore
+      swung thought tore torn wept withdrew woke wore worn wound wove
+  like: {words: like}
   reporting:
     words: >-
       acknowledged added admitted advised affirmed agreed alleged announced answered anticipated
@@ -67,7 +75,8 @@ classes:
       recognised recognized recommended reflected reiterated remarked remembered reminded repeated
       replied reported requested responded revealed ruled said screamed shouted specified speculated
       stated stressed suggested supposed suspected swore sworn taught testified theorized thought
-      threatened told understood urged vowed warned whispered wondered called deemed occurred posted worried written wrote yelled
+      threatened told understood urged vowed warned whispered wondered worried written wrote yelled
+      called deemed occurred posted
   reporting_after_did:
     words: >-
       admit agree announce ask believe claim decide deny doubt dream expect explain feel forget guess
@@ -88,10 +97,13 @@ classes:
   possessive: {tags: POS}
   present: {tags: VBP VBZ}
   past: {tags: VBD, is: was_were}
-  base: {tags: VB VBP, is: be}
+  base: {tags: VB VBP, is: be|same_in_past}
   past_participle: {tags: VBN}
   ing: {tags: VBG, is: ends_in_ing&noun|ends_in_ing&adjective|being|going}
-  participle: {is: past_participle|past&!was_were|been|same_in_past|ends_in_ed}
+  participle: {is: past_participle|past&!was_were|been|same_in_past|irregular|ends_in_ed}
+  # Tagged as something else, but shaped like a verb.
+  maybe_base: {is: noun&!ends_in_s&!ends_in_ing|adjective&!ends_in_ing&!ends_in_ed|like}
+  maybe_present: {is: noun&ends_in_s}
   verb: {is: base|participle|ing|have&!preposition|to|gonna|present&!ends_in_s&!am_is_are}
   finite_auxiliary: {is: am_is_are|was_were|have_has|had|do_does|did|will|would|other_modal}
   auxiliary: {is: finite_auxiliary|be|been|being|going|gonna|to|used}
@@ -108,7 +120,10 @@ links:
   - "boundary question_word [finite_auxiliary] aside+ [verb]"
   - "[finite_auxiliary&!possessive] subject* comma aside+ comma inside* [verb]"  # has, alas, left
   - "[be|been|being] comma aside+ comma inside* [verb]"
-  - "[do_does|did|will|would] subject+ [noun] question_mark"         # a verb tagged as a noun
+  - "[auxiliary] floating but [verb]"                                # has all but vanished
+  - "[do_does|did|will|would] inside* [maybe_base]"                  # did not blush
+  - "[do_does|did|will|would] pronoun inside* [maybe_base]"
+  - "[do_does|did|will|would] subject+ [maybe_base] question_mark"
 
 # Each adds a class to the bracketed word. Only `forms` can test what is added here.
 marks:
@@ -119,17 +134,20 @@ marks:
     - "not|never [verb|present|past]"
   stranded:  # the main verb is left out
     - "[auxiliary] not? pronoun? comma|stop|boundary|and|but|preposition|adverb&!not"
+    - "[auxiliary] not pronoun"
   conjunct:  # may share the auxiliaries of an earlier group
     - "and|but|comma inside* [verb&!to]"
   contrasted:  # and does not share its negation
     - "but inside* [verb&!to]"
   get_passive:
     - "[get] past_participle !noun"
-  base:  # a verb tagged as a noun
-    - "boundary|stop|quote [noun|adjective] determiner|pronoun|comma"
-    - "noun|pronoun [noun] question_mark"
+  base:  # a verb tagged as a noun or adjective
+    - "boundary|stop|quote [maybe_base]"
+    - "comma|and [maybe_base] determiner|pronoun"
+    - "maybe_present|pronoun|do_does|did|will|would inside* [maybe_base]"
+    - "noun [maybe_base] question_mark|determiner"
   present:
-    - "noun [noun&ends_in_s] noun|determiner|adjective|pronoun"
+    - "!determiner&!adjective&!preposition&!boundary [maybe_present]"
   condition:
     - "as [long] as"
     - "!pronoun&!noun [inverting] pronoun|determiner|noun|floating"
@@ -153,7 +171,7 @@ forms:
     active: [reporting]
   present_simple:
     active:
-      - present|am_is_are|base&!governed|same_in_past&past
+      - present|am_is_are|base&!governed
       - do_does base
     passive:
       - am_is_are participle

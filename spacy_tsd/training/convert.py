@@ -1,7 +1,7 @@
 """Turn corpus/tense into DocBins for training, tuning and reporting."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,8 @@ from ..rules import bundled_rules
 from .corrections import corrected_tags
 from .labels import Sentence, read_records, read_written, rebuild
 
+WRITTEN = ("written.jsonl", "written-contrasts.jsonl")
+
 
 def convert(output: Path, limit: int | None = None, corpus: Path = Path("corpus/tense")) -> None:
     """Write tense-train, tense-tuning and tense-dev. LIMIT caps the sentences from each source."""
@@ -35,7 +37,10 @@ def convert(output: Path, limit: int | None = None, corpus: Path = Path("corpus/
     for name, part in parts.items():
         docs = list(labelled_docs([rebuild(record) for record in part[:limit]], dictionary))
         if name == "train":
-            docs += labelled_docs(read_written(corpus / "written.jsonl")[:limit], dictionary)
+            uncertain = read_records(corpus / "train-uncertain.jsonl")[:limit]
+            docs += labelled_docs([rebuild(record) for record in uncertain], dictionary)
+            for file in WRITTEN:
+                docs += labelled_docs(read_written(corpus / file)[:limit], dictionary)
             docs += list(example_docs(dictionary))[:limit]
         path = output / f"tense-{name}.spacy"
         DocBin(["ORTH", "TAG", "SENT_START"], store_user_data=True, docs=docs).to_disk(path)
@@ -51,7 +56,7 @@ def labelled_docs(sentences: Sequence[Sentence], dictionary: Dictionary) -> Iter
             (sense, [_token_at(doc, offset + first, offset + last) for first, last in words])
             for sense, words in sentence.forms
         ]
-        yield _label(doc, Gold(start, forms), dictionary)
+        yield _label(doc, Gold(start, forms), dictionary, sentence.brown_tags)
 
 
 def example_docs(dictionary: Dictionary) -> Iterator[Doc]:
@@ -62,12 +67,13 @@ def example_docs(dictionary: Dictionary) -> Iterator[Doc]:
         proposals = bundled_rules().propose(doc, [0], tags, tags)
         auxiliaries = {i for proposal in proposals for i in proposal.words[:-1]}
         groups = [p.words for p in proposals if p.form == form_of(sense)]
-        if groups:
-            if form_of(sense) in dictionary.constructions:
-                words = min(groups)
-            else:
-                words = max(groups, key=lambda w: (len(w), w[0] not in auxiliaries, w[-1]))
-            yield _label(doc, Gold(0, [(sense, words)], complete=False), dictionary)
+        if form_of(sense) in dictionary.constructions:
+            groups.sort(reverse=True)
+        else:
+            groups = [words for words in groups if tags[words[-1]].startswith("VB")]
+            groups.sort(key=lambda words: (len(words), words[0] not in auxiliaries, words[-1]))
+        for words in groups[-1:]:
+            yield _label(doc, Gold(0, [(sense, words)], complete=False), dictionary, {})
 
 
 def _is_for_tuning(record: dict[str, Any]) -> bool:
@@ -85,14 +91,14 @@ def _token_at(doc: Doc, start: int, end: int) -> int:
     return span[-1].i
 
 
-def _label(tagged: Doc, gold: Gold, dictionary: Dictionary) -> Doc:
+def _label(tagged: Doc, gold: Gold, dictionary: Dictionary, brown_tags: Mapping[int, str]) -> Doc:
     doc = Doc(
         tagged.vocab,
         words=[token.text for token in tagged],
         spaces=[bool(token.whitespace_) for token in tagged],
         sent_starts=[token.i in (0, gold.start) for token in tagged],
     )
-    tags = corrected_tags(tagged, gold, dictionary)
+    tags = corrected_tags(tagged, gold, dictionary, brown_tags)
     for token, tag in zip(doc, tags, strict=True):
         token.tag_ = tag
     if gold.complete:
@@ -100,11 +106,9 @@ def _label(tagged: Doc, gold: Gold, dictionary: Dictionary) -> Doc:
         teacher_tags = [token.tag_ for token in tagged]
         right = {(form_of(sense), tuple(words)) for sense, words in gold.forms}
         proposals = [
-            (form, words, voice, (form, words) in right)
-            for form, words, voice, _ in bundled_rules().propose(
-                doc, sentence_starts(doc), teacher_tags, tags
-            )
-            if words[0] >= gold.start
+            (p.form, p.words, p.voice, (p.form, p.words) in right)
+            for p in bundled_rules().propose(doc, sentence_starts(doc), teacher_tags, tags)
+            if p.words[0] >= gold.start
         ]
         gold = gold._replace(proposals=proposals)
     set_gold(doc, gold)

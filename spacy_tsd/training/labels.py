@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
@@ -22,10 +22,12 @@ class Sentence:
     text: str
     forms: list[tuple[str, list[tuple[int, int]]]]  # a sense id, and its words' offsets in `text`
     before: str = ""
+    # Brown's own tags, by offset in `text`. Those of `before` have negative offsets.
+    brown_tags: dict[int, str] = field(default_factory=dict)
 
 
 def read_records(path: Path) -> list[dict[str, Any]]:
-    """The records of train.jsonl or dev.jsonl, whose first line gives the format version."""
+    """Records that refer to NLTK's sentences. The first line gives the format version."""
     header, *records = _read_lines(path)
     if header.get("format_version") != FORMAT_VERSION:
         raise SensesError(
@@ -37,12 +39,15 @@ def read_records(path: Path) -> list[dict[str, Any]]:
 def rebuild(record: dict[str, Any]) -> Sentence:
     source = record["source"]
     text, starts = _join(source, source["sentence"], record["text"])
-    before = _join(source, source["sentence"] - 1, record["before"])[0] if record["before"] else ""
+    before, tags = "", _brown_tags(source, source["sentence"], starts)
+    if record["before"]:
+        before, earlier = _join(source, source["sentence"] - 1, record["before"])
+        tags |= _brown_tags(source, source["sentence"] - 1, [i - len(before) - 1 for i in earlier])
     forms = [
         (form["sense"], [(starts[i] + start, starts[i] + end) for i, start, end in form["words"]])
         for form in record["forms"]
     ]
-    return Sentence(text, forms, before)
+    return Sentence(text, forms, before, tags)
 
 
 def read_written(path: Path) -> list[Sentence]:
@@ -80,6 +85,18 @@ def _join(source: dict[str, Any], number: int, stored: dict[str, Any]) -> tuple[
     joined = set(stored["joined"])
     pieces = [token + " " * (i not in joined) for i, token in enumerate(tokens)]
     return "".join(pieces).rstrip(), [0, *accumulate(map(len, pieces))]
+
+
+def _brown_tags(source: dict[str, Any], number: int, starts: list[int]) -> dict[int, str]:
+    if source["corpus"] != "brown":  # MASC's tags come from a tagger
+        return {}
+    tagged = _tagged_brown(source["file"])[number]
+    return {start: tag for start, (_, tag) in zip(starts, tagged, strict=False)}
+
+
+@lru_cache(maxsize=1)
+def _tagged_brown(file: str) -> list[list[tuple[str, str]]]:
+    return list(open_corpus("brown").tagged_sents(file))
 
 
 @lru_cache(maxsize=1)  # records are in order of their source

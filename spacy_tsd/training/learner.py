@@ -45,6 +45,9 @@ class TenseLearner(Learner):
         if weights:
             _continue_from(weights, values, self.dictionary)
         self.layer = torch.nn.ParameterDict(values)
+        traits = _traits(self.dictionary)
+        self.register_buffer("traits", traits)
+        self.trait_output = torch.nn.Parameter(torch.zeros(HIDDEN, len(traits)))
         self.register_buffer("exclusions", torch.from_numpy(sense_exclusions(self.dictionary)))
         self.register_buffer("sense_weights", self._weigh_senses(get_examples()))
 
@@ -60,11 +63,15 @@ class TenseLearner(Learner):
         return torch.stack(losses).sum() if losses else None
 
     def export(self) -> Payload:
+        parameters = {**self.layer, "sense_output": self._sense_output()}
         return {
             "dictionary": self.dictionary.entries,
-            "parameters": {name: p.detach().cpu().numpy().copy() for name, p in self.layer.items()},
+            "parameters": {name: p.detach().cpu().numpy().copy() for name, p in parameters.items()},
             **self._calibration,
         }
+
+    def _sense_output(self) -> torch.Tensor:
+        return self.layer["sense_output"] + self.trait_output @ self.traits
 
     def _rows(self, examples: list[Example], starts: list[int]) -> tuple[list[Any], list[Any]]:
         """A row of integers for each proposal, and for each labelled form."""
@@ -108,7 +115,7 @@ class TenseLearner(Learner):
         known = states + layer["forms"][forms]
         around = functional.pad(known, (0, 0, 0, 1))[rows[:, 6:]].flatten(1)
         context = known @ layer["own"] + self._drop(around) @ layer["around"]
-        logits = (known + torch.relu(context)) @ layer["sense_output"] + layer["sense_bias"]
+        logits = (known + torch.relu(context)) @ self._sense_output() + layer["sense_bias"]
         sense_loss = functional.cross_entropy(
             logits + self.exclusions[forms],
             senses,
@@ -151,6 +158,19 @@ class TenseLearner(Learner):
         return weights
 
 
+def _traits(dictionary: Dictionary) -> torch.Tensor:
+    """Which senses have each name, time and reality.
+
+    Senses share weights for these, so a rare `backshift` learns from other forms' common ones.
+    """
+    of_sense = [
+        {("name", sense.partition(".")[2]), ("time", info.time), ("reality", info.reality)}
+        for sense, info in dictionary.info.items()
+    ]
+    traits = sorted(set().union(*of_sense))
+    return torch.tensor([[float(trait in own) for own in of_sense] for trait in traits])
+
+
 def _initial_values(width: int, dictionary: Dictionary) -> dict[str, torch.Tensor]:
     forms, senses = len(dictionary.forms), len(dictionary.senses)
 
@@ -167,7 +187,7 @@ def _initial_values(width: int, dictionary: Dictionary) -> dict[str, torch.Tenso
         "forms": torch.randn(forms, HIDDEN) * 0.2,
         "own": matrix(HIDDEN, HIDDEN),
         "around": matrix(len(NEIGHBOURS) * HIDDEN, HIDDEN),
-        "sense_output": matrix(HIDDEN, senses),
+        "sense_output": matrix(HIDDEN, senses) * 0.1,  # a rare sense would keep its noise
         "sense_bias": torch.zeros(senses),
     }
 
