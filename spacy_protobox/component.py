@@ -22,7 +22,7 @@ from .attributes import Noun
 from .box import Box, Target, boxes_of
 from .definitions import Definition, define, read_definitions
 from .inventory import Inventory
-from .mentions import given_mention
+from .mentions import Mention, given_mention
 from .wordnet import SenseInfo, spelling_key
 
 attributes.register_attributes(quiet=True)  # so that a DocBin opens without a pipeline
@@ -128,7 +128,7 @@ class ProtoboxSense(SensePipe):
         (reading,) = self._read([doc])
         extents = sections(doc)
         starts = [start for start, _ in extents]
-        nouns = {}
+        nouns: dict[Mention, Noun] = {}
         for section in {bisect_right(starts, mention.start) - 1 for mention in given}:
             start, end = extents[section]
             own = [mention for mention in given if start <= mention.start < end]

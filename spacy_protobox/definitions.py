@@ -41,7 +41,7 @@ def define(entry: dict[str, Any], place: str = "") -> Definition:
 
     def texts(key: str, many: bool = False) -> list[str]:
         value = entry.get(key)
-        values = list(value) if many and isinstance(value, list | tuple) else [value]
+        values: list[Any] = list(value) if many and isinstance(value, list | tuple) else [value]
         if value is not None and not all(isinstance(text, str) for text in values):
             kind = "a list of texts" if many else "text"
             raise SensesError(f"{source}: `{key}` must be {kind}. {_QUOTE_IT}")

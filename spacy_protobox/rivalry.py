@@ -46,7 +46,7 @@ def judge_known(
     is_known = candidates.column("entries") != NO_ENTRY
     judgement = Judgement(numpy.zeros(len(is_known)), numpy.ones(len(usages)))
     if len(rows := numpy.flatnonzero(candidates.largest(is_known))):
-        mentions = _without_taught([candidates.mentions[row] for row in rows])
+        mentions = _without_taught([candidates.mentions[row] for row in rows.tolist()])
         partial = head.judge(usages[rows], Candidates(mentions), inventory)
         judgement.probabilities[is_known] = partial.probabilities
         judgement.novelty[rows] = partial.novelty

@@ -89,6 +89,7 @@ def to_payload(senses: Iterable[TaughtSense]) -> list[Payload]:
 
 def from_payload(saved: Iterable[Payload]) -> list[TaughtSense]:
     def info(fields: Payload) -> SenseInfo:
-        return SenseInfo(**fields | {key: tuple(fields[key]) for key in ("lemmas", "ancestors")})
+        lemmas, ancestors = tuple(fields["lemmas"]), tuple(fields["ancestors"])
+        return replace(SenseInfo(**fields), lemmas=lemmas, ancestors=ancestors)
 
     return [TaughtSense(info(s["info"]), tuple(s["examples"]), s["prototype"]) for s in saved]
