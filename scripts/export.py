@@ -9,11 +9,13 @@ from spacy_protobox.training.calibrate import calibrate as calibrate_nouns
 from spacy_senses.training.export import export
 from spacy_tsd.training.calibrate import calibrate as calibrate_tenses
 
+CALIBRATE = {"protobox_sense": calibrate_nouns, "tense_sense": calibrate_tenses}
+
 
 def main(trained: Path, output: Path, corpus: Path) -> None:
     nlp = export(spacy.load(trained))
-    calibrate_nouns(nlp, corpus)
-    calibrate_tenses(nlp, corpus)
+    for name in nlp.pipe_names:
+        CALIBRATE[name](nlp, corpus)
     nlp.to_disk(output)
 
 

@@ -1,4 +1,4 @@
-"""The Token attributes. Their values are plain data in `doc.user_data`, so any spaCy format keeps them."""
+"""The Token attributes. Their values are plain data, so any of spaCy's formats keeps them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

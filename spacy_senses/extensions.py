@@ -29,5 +29,5 @@ def register(
     elif not quiet and not is_ours(target, name, getter):
         raise SensesError(
             f"{target.__name__}._.{name} is already registered by other code, and spacy-senses "
-            f'needs it. Rename that extension, or call {target.__name__}.remove_extension("{name}").'
+            f'needs it. Rename that one, or call {target.__name__}.remove_extension("{name}").'
         )

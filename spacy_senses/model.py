@@ -82,9 +82,7 @@ def _deserialize_encoder(_: object, data: bytes, name: str, model: Model) -> Enc
 
 
 def build_model(tok2vec: Model, head: Head) -> Model[Sequence[Doc], list[Reading]]:
-    return Model(
-        "senses", _read, layers=[tok2vec], refs={"tok2vec": tok2vec}, attrs={"head": head}
-    )
+    return Model("senses", _read, layers=[tok2vec], refs={"tok2vec": tok2vec}, attrs={"head": head})
 
 
 def _read(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Reading], Callable]:

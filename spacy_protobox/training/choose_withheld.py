@@ -14,7 +14,6 @@ import srsly
 import typer
 
 from ..inventory import Inventory
-from ..wordnet import spelling_key
 from . import semcor
 from .all_words import read_all_words
 from .sentences import english
@@ -23,19 +22,9 @@ PLANTED, UNLINKED = 120, 1000
 MIN_USES = 8
 
 
-def semcor_uses(held_out: bool) -> list[tuple[str, str]]:
-    """The lemma and the first sense of each labelled noun."""
-    return [
-        (spelling_key(label.lemma), label.sense.partition("|")[0])
-        for file in semcor.files(held_out)
-        for sentence in semcor.read(file)
-        for label in sentence.labels
-    ]
-
-
 def main(output: Path, wsd: Path) -> None:
     rng, inventory = random.Random(0), Inventory()
-    training, dev = semcor_uses(held_out=False), semcor_uses(held_out=True)
+    training, dev = semcor.uses(held_out=False), semcor.uses(held_out=True)
     in_training, in_dev = ({sense for _, sense in uses} for uses in (training, dev))
     texts = read_all_words(wsd, english().vocab)
     in_test = {sense for _, nouns in texts for noun in nouns for sense in noun.senses}

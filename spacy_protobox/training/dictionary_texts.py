@@ -98,7 +98,9 @@ def written(path: Path, inventory: Inventory) -> Iterator[Sentence]:
         key, *texts = line.split("\t")
         matches = [_MARKED.fullmatch(text) for text in texts]
         if key not in senses_by_key() or not all(matches):
-            raise SensesError(f"{path}:{number}: give a sense key, and one [noun] in each sentence.")
+            raise SensesError(
+                f"{path}:{number}: give a sense key, and one [noun] in each sentence."
+            )
         if inventory.row(senses_by_key()[key]) in inventory.withheld:
             continue
         for match in filter(None, matches):
@@ -110,7 +112,9 @@ def written(path: Path, inventory: Inventory) -> Iterator[Sentence]:
             yield sentence
 
 
-def _find(words: list[str], start: int, senses: dict[str, int], inventory: Inventory) -> list[Label]:
+def _find(
+    words: list[str], start: int, senses: dict[str, int], inventory: Inventory
+) -> list[Label]:
     labels = []
     keys = [spelling_key(word) for word in words]
     while start < len(words):

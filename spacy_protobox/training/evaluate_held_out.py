@@ -21,7 +21,9 @@ def evaluate_held_out(nlp: Language, corpus: Path) -> dict[str, float | None]:
     head = pipe.model.attrs["head"]
     docs = read_docs(corpus / "semcor-dev.spacy", nlp)
     whole = [quiz for document in read_gold(pipe, docs) for quiz in quizzes(head, document)]
-    alone, in_context, unseen = map(numpy.concatenate, zip(*(_marks(head, q) for q in whole), strict=True))
+    alone, in_context, unseen = map(
+        numpy.concatenate, zip(*(_marks(head, q) for q in whole), strict=True)
+    )
     _, present, hidden = novelty_cases(whole)
     novelty = apply_network(head.weights["novelty_network"], numpy.concatenate([present, hidden]))
     found = score_senses(Example(pipe(bare_copy(doc)), doc) for doc in docs)

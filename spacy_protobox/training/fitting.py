@@ -17,7 +17,10 @@ def fit_choice(
 ) -> Payload:
     """The rows come in groups of `sizes`, and a softmax over each should pick its right rows."""
     owners = numpy.repeat(numpy.arange(len(sizes)), sizes)
-    places = torch.tensor(owners), torch.tensor(numpy.arange(len(owners)) - (sizes.cumsum() - sizes)[owners])
+    places = (
+        torch.tensor(owners),
+        torch.tensor(numpy.arange(len(owners)) - (sizes.cumsum() - sizes)[owners]),
+    )
     blank = torch.full((len(sizes), int(sizes.max())), IMPOSSIBLE)
     truth = torch.zeros_like(blank, dtype=torch.bool).index_put(places, torch.tensor(right))
     return _fit(features, hidden, lambda x: choice_loss(blank.index_put(places, x), truth).mean())
@@ -35,7 +38,9 @@ def fit_binary(
     return network
 
 
-def _fit(features: numpy.ndarray, hidden: int, loss: Callable[[torch.Tensor], torch.Tensor]) -> Payload:
+def _fit(
+    features: numpy.ndarray, hidden: int, loss: Callable[[torch.Tensor], torch.Tensor]
+) -> Payload:
     mean, spread = features.mean(0), features.std(0) + 1e-3
     inputs = torch.tensor((features - mean) / spread)
     random = torch.Generator().manual_seed(0)

@@ -8,8 +8,9 @@ import typer
 from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_senses.training.corpora import open_corpus
 from spacy_senses.training.precision import mixed_precision
+
+from ..wordnet import load_wordnet
 
 WIDTH = 256
 BATCH_SIZE = 128
@@ -52,13 +53,11 @@ def main(
 
     With --limit, only that many are embedded and the rest are zero: for smoke tests.
     """
-    synsets = list(open_corpus("wordnet").all_synsets("n"))
-    texts = [
-        f"{', '.join(synset.lemma_names()).replace('_', ' ')}: {synset.definition()}"
-        for synset in synsets[: limit or None]
-    ]
+    wordnet = load_wordnet()
+    senses = map(wordnet.info, range(limit or len(wordnet)))
+    texts = [f"{', '.join(sense.lemmas).replace('_', ' ')}: {sense.gloss}" for sense in senses]
     embedded = principal_components(SentenceEmbedder(model)(texts))
-    table = numpy.zeros((len(synsets), WIDTH), dtype="int8")
+    table = numpy.zeros((len(wordnet), embedded.shape[1]), dtype="int8")
     table[: len(texts)] = numpy.rint(embedded * 127 / numpy.abs(embedded).max())
     output.parent.mkdir(parents=True, exist_ok=True)
     numpy.save(output, table)

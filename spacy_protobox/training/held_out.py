@@ -82,7 +82,7 @@ def quizzes(head: BoxHead, document: GoldNouns, size: int | None = None) -> Iter
 
 
 def novelty_cases(whole: Sequence[Quiz]) -> tuple[numpy.ndarray, numpy.ndarray, numpy.ndarray]:
-    """Novelty features of every noun; and of each ambiguous one, as it is and with its sense hidden."""
+    """Novelty features: of every noun, and of ambiguous ones with their sense and without."""
     every = numpy.concatenate([quiz.evidence.for_novelty() for quiz in whole])
     hidden = numpy.concatenate([quiz.evidence.for_novelty(~quiz.right) for quiz in whole])
     has_others = numpy.concatenate([quiz.candidates.largest(~quiz.right) for quiz in whole])

@@ -10,7 +10,7 @@ from spacy_senses.training.corpora import is_held_out, open_corpus
 
 from ..inventory import Inventory
 from ..mentions import Kind, Mention, propose
-from ..wordnet import load_wordnet
+from ..wordnet import load_wordnet, spelling_key
 from .sentences import Sentence
 
 _CLASSES = {"1": "N", "2": "V", "3": "J", "5": "J"}
@@ -44,6 +44,17 @@ def senses_by_key() -> dict[str, str]:
 def read(file: str) -> list[Sentence]:
     """Names that SemCor calls a person, group or location have no label, only the class NNP."""
     return [sentence for sentence, _ in read_with_names(file)]
+
+
+@cache
+def uses(held_out: bool) -> list[tuple[str, str]]:
+    """The lemma and the first sense of each labelled noun."""
+    return [
+        (spelling_key(label.lemma), label.sense.partition("|")[0])
+        for file in files(held_out)
+        for sentence in read(file)
+        for label in sentence.labels
+    ]
 
 
 def read_with_names(file: str) -> Iterator[tuple[Sentence, dict[range, str]]]:

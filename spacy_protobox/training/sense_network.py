@@ -18,7 +18,7 @@ ROW_MULTIPLE = 256  # a CPU compiles its bfloat16 kernels anew for each shape
 
 
 class GlossNetwork(nn.Module):
-    """A box from the embeddings of a sense's gloss, and of its hypernyms', hyponyms' and relatives'."""
+    """A box from a sense's embedded gloss, and its hypernyms', hyponyms' and relatives'."""
 
     def __init__(self, glosses: numpy.ndarray, inventory: Inventory, dimensions: int) -> None:
         super().__init__()

@@ -10,7 +10,7 @@ from spacy.training import Example
 
 from ..errors import SensesError
 
-# Set in `user_data` when a Doc only packs sentences together, and they are no context for each other.
+# Set in `user_data` when a Doc only packs sentences, which are no context for each other.
 UNRELATED = "unrelated_sentences"
 
 

@@ -1,4 +1,4 @@
-"""The trainable encoder: a spacy-transformers model that reads the same windows as the shipped one."""
+"""The trainable encoder: a spacy-transformers model that reads the shipped one's windows."""
 
 import random
 from collections.abc import Callable, Sequence
