@@ -10,8 +10,15 @@ from .judgement import Candidates, Judgement, NounHead
 from .mentions import Mention
 from .tables import sigmoid
 
-# A taught sense's log odds against all the word's known senses together.
-WEIGHTS = {"bias": -3.0, "to_taught": 16.0, "to_known": -16.0}
+# A taught sense's log odds against all the word's known senses together. They weigh cosines between
+# box centres, which carry over from one model to the next. scripts/teach_fit.py fits them.
+WEIGHTS = {
+    "bias": -3.72,
+    "to_taught": 11.44,
+    "to_known": -12.59,
+    "few_texts": 0.99,
+    "gloss_share": 2.35,
+}
 # A usage whose cosine to a taught prototype is below this is more likely novel than not.
 FAR = 0.2
 NOVELTY_SLOPE = 20.0
@@ -67,11 +74,16 @@ def taught_features(
     prototypes = _directions(head.usage_boxes(numpy.stack([sense.prototype for sense in taught])))
     own = _directions(head.usage_boxes(usages))
     rivals = _directions(head.sense_boxes(numpy.where(is_taught, 0, senses)))
-    to_known = candidates.largest((own[candidates.owners] * rivals).sum(1) * ~is_taught)
+    to_known = candidates.total((own[candidates.owners] * rivals).sum(1) * known.probabilities)
+    glosses = numpy.array([bool(sense.info.gloss) for sense in taught])
+    texts = glosses + [len(sense.examples) for sense in taught]
     return {
         "bias": numpy.ones(len(owners)),
         "to_taught": (own[owners] * prototypes).sum(1),
         "to_known": to_known[owners],
+        # A prototype from few texts, or from a gloss, lies further from its uses.
+        "few_texts": 1 / texts,
+        "gloss_share": glosses / texts,
     }
 
 

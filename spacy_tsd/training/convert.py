@@ -29,8 +29,8 @@ def convert(output: Path, limit: int | None = None, corpus: Path = Path("corpus/
     records = read_records(corpus / "train.jsonl")
     records = [record for record in records if not is_held_out(record["source"]["file"])]
     parts = {
-        "train": [record for record in records if not _is_for_tuning(record)],
-        "tuning": [record for record in records if _is_for_tuning(record)],
+        "train": [record for record in records if not is_for_tuning(record)],
+        "tuning": [record for record in records if is_for_tuning(record)],
         "dev": read_records(corpus / "dev.jsonl"),
     }
     output.mkdir(parents=True, exist_ok=True)
@@ -76,7 +76,7 @@ def example_docs(dictionary: Dictionary) -> Iterator[Doc]:
             yield _label(doc, Gold(0, [(sense, words)], complete=False), dictionary, {})
 
 
-def _is_for_tuning(record: dict[str, Any]) -> bool:
+def is_for_tuning(record: dict[str, Any]) -> bool:
     return zlib.crc32(record["source"]["file"].encode()) % 10 == 3
 
 

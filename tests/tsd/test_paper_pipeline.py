@@ -62,13 +62,17 @@ def test_empty_and_endless_text(trained, text, count):
 
 
 def test_running_it_needs_no_training_library(saved):
-    script = (
-        "import sys; sys.modules.update(dict.fromkeys(['sklearn', 'scipy', 'torch', 'nltk']));"
-        "import importlib.metadata as m; found = m.entry_points;"
-        "m.entry_points = lambda **k: m.EntryPoints(e for e in found(**k) if 'transf' not in e.value);"
-        f"import spacy; assert len(spacy.load({str(saved)!r})({TEXT!r}).spans['tenses']) == 2;"
-        "assert not [name for name in sys.modules if name.startswith('spacy_tsd') and 'train' in name]"
-    )
+    script = f"""
+import importlib.metadata as metadata, sys
+sys.modules.update(dict.fromkeys(["sklearn", "scipy", "torch", "nltk"]))
+found = metadata.entry_points
+metadata.entry_points = lambda **selection: metadata.EntryPoints(
+    point for point in found(**selection) if "transformers" not in point.value
+)
+import spacy
+assert len(spacy.load({str(saved)!r})({TEXT!r}).spans["tenses"]) == 2
+assert not [name for name in sys.modules if name.startswith("spacy_tsd") and "train" in name]
+"""
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

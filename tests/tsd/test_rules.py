@@ -90,6 +90,12 @@ def test_a_conjunct_shares_auxiliaries(form, conjunction, negated):
             "I/PRP did/VBD n't/RB know/VB it/PRP fit/VBD",
             Proposal("reported_speech", (3,), "active", True),
         ),
+        ("the/DT phone/NN rings/NNS ./.", Proposal("present_simple", (2,))),
+        ("Book/NN early/RB", Proposal("present_simple", (0,))),
+        ("nurses/NNS vote/NN today/NN", Proposal("present_simple", (1,))),
+        ("the/DT bell/NNP rang/NNP", Proposal("past_simple", (2,))),
+        ("it/PRP did/VBD not/RB matter/NN", Proposal("past_simple", (1, 3), "active", True)),
+        ("it/PRP has/VBZ all/DT but/CC gone/VBN", Proposal("present_perfect", (1, 4))),
         ("as/RB long/RB as/IN it/PRP lasts/VBZ", Proposal("real_conditional", (1,))),
     ],
 )

@@ -8,10 +8,11 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
 from spacy_senses.errors import SensesError
+from spacy_senses.training.corpora import is_held_out
 from spacy_tsd.dictionary import BUNDLED_DICTIONARY, read_dictionary
 from spacy_tsd.gold import get_gold
 from spacy_tsd.training.calibrate import calibrate
-from spacy_tsd.training.convert import labelled_docs
+from spacy_tsd.training.convert import is_for_tuning, labelled_docs
 from spacy_tsd.training.document import render
 from spacy_tsd.training.evaluate import evaluate
 from spacy_tsd.training.labels import Sentence, read_records, read_written, rebuild
@@ -79,6 +80,25 @@ def test_conversion_corrects_tags_and_marks_the_labelled_sentence():
     assert [sentence.start for sentence in doc.sents] == [0, gold.start] == [0, 3]
     assert doc[4].tag_ == "VBZ"
     assert [words for _, words, _, right in gold.proposals if right] == [(4,)]
+
+
+def test_browns_tags_correct_the_teacher_on_verbs_only():
+    def tags(brown):
+        sentence = Sentence("It fell.", [("past_simple.event", [(3, 7)])], "Big dogs bark.", brown)
+        (doc,) = labelled_docs([sentence], read_dictionary())
+        return [token.tag_ for token in doc[:3]]
+
+    assert tags({-15: "NN", -11: "VBZ", -6: "VBD"}) == [tags({})[0], "VBZ", "VBD"]
+    record = next(r for r in read_records(ROOT / "corpus/tense/train.jsonl") if r["before"])
+    sentence = rebuild(record)
+    assert sentence.brown_tags[-2] == sentence.brown_tags[len(sentence.text) - 1] == "."
+
+
+def test_added_sentences_come_from_training_documents():
+    records = read_records(ROOT / "corpus/tense/train-uncertain.jsonl")
+    assert records and not any(
+        is_held_out(r["source"]["file"]) or is_for_tuning(r) for r in records
+    )
 
 
 def test_calibration_softens_scores_that_are_often_wrong(references, tmp_path):

@@ -94,7 +94,7 @@ def _pack(instances: Sequence[Instance]) -> tuple[Doc, list[tuple[int, int]]]:
     doc = Doc(english().vocab, words=words, user_data={UNRELATED: True})
     starts = numpy.full(len(words), -1)
     starts[list(places.values())] = 1
-    doc.from_array([SENT_START], starts.astype("uint64"))
+    doc.from_array([SENT_START], starts.astype("uint64"))  # type: ignore[arg-type]
     return doc, [(places[i.words] + i.start, places[i.words] + i.end) for i in instances]
 
 

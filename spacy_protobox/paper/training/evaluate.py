@@ -67,11 +67,11 @@ class Exam:
     def hypernyms(self) -> Marks:
         """By the name of each rule. The baselines follow none, and go under "nearest"."""
         if not self.head.weights["boxes"]:
-            return {"nearest": self._hypernyms_by(HypernymRule())}
+            return {"nearest": self.hypernyms_by(HypernymRule())}
         rules = [HypernymRule(beta, proper) for proper in (True, False) for beta in BETAS]
-        return {rule_name(rule): self._hypernyms_by(rule) for rule in rules}
+        return {rule_name(rule): self.hypernyms_by(rule) for rule in rules}
 
-    def _hypernyms_by(self, rule: HypernymRule) -> Marks:
+    def hypernyms_by(self, rule: HypernymRule) -> Marks:
         rows = self.splits.hypernym(self.uses)
         ranked = [self.head.rank_hypernyms(self.usages[row], rule, RANKED) for row in rows]
         root = load_wordnet().names[self.head.weights["root"]]

@@ -53,9 +53,13 @@ def run_experiment(config: Config, with_test: bool, deadline: float | None = Non
             best, chosen = sum(marks["right"]), progress.epochs
             # The encoder moves on, so the test nouns are read now, and marked at the end.
             exam = _exam(head, learner, test) if with_test else None
-    result = {"history": history, "chosen_epoch": chosen}
+    result: Result = {"history": history, "chosen_epoch": chosen}
     if exam is not None:
         result |= _test(exam, learner, dev)
+        if head.weights["boxes"] and chosen != progress.epochs:
+            # WSD on a few dev nouns picks the epoch. This row shows what that costs hypernyms.
+            last = _exam(head, learner, test).hypernyms_by(head.rule)
+            result["hypernyms"][f"{head.rule.beta}, last epoch"] = last
     return result | {"seconds": time.time() - started, "hardware": _hardware()}
 
 
