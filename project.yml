@@ -10,12 +10,16 @@ vars:
   # For smoke tests: sentences to take from each source (0 is all), and `spacy train` overrides.
   limit: 0
   overrides: ""
+  # For `finetune`: your labels, and more options, such as "--tense-senses mine.yaml".
+  labels: "labels.jsonl"
+  finetune_options: ""
 
 directories: ["assets", "work", "packages"]
 
 workflows:
   train: [fetch, wordnet, glosses, convert, fit, export, bundle]
-  withheld: [fetch-wsd, glosses, convert-withheld, fit-withheld, evaluate-withheld]
+  withheld:
+    [fetch-wsd, glosses, convert, convert-withheld, fit-withheld, evaluate-withheld, evaluate-teaching]
 
 commands:
   - name: fetch
@@ -142,8 +146,7 @@ commands:
         python -m spacy train ${vars.config} --output ${vars.work}/withheld/trained
         --gpu-id ${vars.gpu} --paths.corpus ${vars.work}/withheld/corpus
         --paths.glosses ${vars.work}/glosses.npy --paths.withheld ${vars.work}/withheld/senses.json
-        --nlp.pipeline '["tok2vec","tagger","protobox_sense"]' --training.max_steps 1000
-        --corpora.train.repeats.semcor-train 2 --corpora.train.repeats.written 1
+        --nlp.pipeline '["tok2vec","tagger","protobox_sense"]' --training.max_steps 2400
         --corpora.train.repeats.tense-train 0 --corpora.dev.repeats.tense-tuning 0
       - >-
         python scripts/export.py ${vars.work}/withheld/trained/model-last
@@ -157,3 +160,45 @@ commands:
       - >-
         python -m spacy_protobox.training.evaluate_withheld ${vars.work}/withheld/pipeline
         ${vars.work}/withheld/corpus ${vars.wsd} ${vars.work}/withheld/results.json
+
+  - name: evaluate-teaching
+    help: "Teach and discover senses that the withheld model never saw, and present-day ones."
+    script:
+      - >-
+        python scripts/teach_evaluate.py ${vars.work}/withheld ${vars.work}/corpus
+        ${vars.work}/teaching.json
+      - >-
+        python scripts/discover_evaluate.py ${vars.work}/withheld ${vars.work}/corpus
+        ${vars.work}/discovery.json
+
+  - name: finetune
+    help: "Continue training the bundled models on your own labels."
+    script:
+      - >-
+        python scripts/finetune.py ${vars.labels} --output ${vars.work}/finetuned
+        ${vars.finetune_options}
+
+  - name: evaluate-finetuning
+    help: "What fine-tuning gains on one genre, and loses on the others."
+    script:
+      - "python -m spacy project run fetch ."
+      - "python -m spacy project run convert . --vars.work ${vars.work}"
+      - "python scripts/finetune_evaluate.py ${vars.work}/corpus ${vars.work}/finetuning.json"
+
+  - name: reproduce-protobox
+    help: "Run the ProtoBox paper's experiments on a small encoder, and write their tables."
+    script:
+      - "python scripts/fetch.py --wsd ${vars.wsd}"
+      - "python -m spacy_protobox.paper.training.convert --wsd ${vars.wsd}"
+      - >-
+        python -m spacy_protobox.paper.training.reproduce configs/protobox-paper-cpu.cfg
+        work/protobox-paper/cpu --page docs/protobox-paper.md
+
+  - name: reproduce-tsd
+    help: "Run the tense paper's experiments, and write their tables."
+    script:
+      - "python -m spacy project run fetch ."
+      - "python -m spacy project run convert . --vars.work ${vars.work}"
+      - >-
+        python -m spacy_tsd.paper.training.reproduce ${vars.work}/corpus
+        ${vars.work}/tense-paper.json

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy
+from spacy.attrs import IS_SPACE
 from spacy.tokens import Doc
 
 from spacy_senses.model import Reading
@@ -17,7 +18,7 @@ from .judgement import Candidates, NounHead
 from .mentions import Mention, longest_first, propose
 from .wordnet import NO_SENSE
 
-SECTION_TOKENS = 4096  # how far topic and a word's other uses reach; it keeps memory flat
+SECTION_WORDS = 4096  # how far topic and a word's other uses reach; it keeps memory flat
 
 
 @dataclass(frozen=True)
@@ -96,11 +97,15 @@ class Annotator:
 
 
 def sections(doc: Doc) -> list[tuple[int, int]]:
-    """Stretches of at most SECTION_TOKENS, cut between sentences where there are any."""
+    """Stretches of at most SECTION_WORDS, cut between sentences where there are any.
+
+    Whitespace does not count, so that wrapping a text's lines cannot move a cut.
+    """
     cuts = [0]
-    starts = sentence_starts(doc) if len(doc) > SECTION_TOKENS else []
-    while len(doc) - cuts[-1] > SECTION_TOKENS:
-        limit = cuts[-1] + SECTION_TOKENS
+    words = numpy.flatnonzero(doc.to_array(IS_SPACE) == 0)
+    starts = sentence_starts(doc) if len(words) > SECTION_WORDS else []
+    while (last := words.searchsorted(cuts[-1]) + SECTION_WORDS) < len(words):
+        limit = int(words[last])
         last_start = starts[bisect_right(starts, limit) - 1]
         cuts.append(last_start if last_start > cuts[-1] else limit)
     return list(zip(cuts, [*cuts[1:], len(doc)], strict=True))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy
 from spacy import registry
+from spacy.attrs import IS_SPACE
 from thinc.api import Model
 
 from spacy_senses.errors import ModelError
@@ -33,13 +34,14 @@ class TenseHead(Head):
         self._parameters = weights["parameters"]
         self._exclusions = sense_exclusions(self.dictionary)
 
-    def _encode(self, vectors: numpy.ndarray, groups: Sequence[Sequence[int]]) -> numpy.ndarray:
+    def _encode(self, reading: Reading, groups: Sequence[Sequence[int]]) -> numpy.ndarray:
         """A state for each group of token indices."""
         layer = self._parameters
-        rows = numpy.array(list(map(describe, groups)))
+        blanks = reading.doc.to_array(IS_SPACE).cumsum().tolist()
+        rows = numpy.array([describe(g, blanks[g[-1]] - blanks[g[0]]) for g in groups])
         states = layer["shapes"][rows[:, 2]]
         for start in range(0, len(rows), BLOCK):
-            ends = vectors[rows[start : start + BLOCK, :2]].astype("float32")
+            ends = reading.vectors[rows[start : start + BLOCK, :2]].astype("float32")
             states[start : start + BLOCK] += ends.reshape(len(ends), -1) @ layer["words"]
         return numpy.maximum(states, 0, out=states)
 
@@ -47,7 +49,7 @@ class TenseHead(Head):
         layer, forms = self._parameters, self.dictionary.forms
         groups: dict[tuple[int, ...], int] = {}  # rivals often have the same words
         rows = [groups.setdefault(p.words, len(groups)) for p in proposals]
-        states = self._encode(reading.vectors, list(groups))[rows]
+        states = self._encode(reading, list(groups))[rows]
         kinds = numpy.array([kind_number(forms[p.form], p.voice) for p in proposals])
         return (states * layer["validity"][kinds]).sum(1) + layer["validity_bias"][kinds]
 
@@ -60,16 +62,14 @@ class TenseHead(Head):
         found: Sequence[Proposal],
     ) -> dict[str, float]:
         layer, forms = self._parameters, self.dictionary.forms
-        logits = (
-            self._encode(reading.vectors, [words])[0] @ layer["form_output"] + layer["form_bias"]
-        )
+        logits = self._encode(reading, [words])[0] @ layer["form_output"] + layer["form_bias"]
         penalties = [UNPROPOSED_PENALTY * (name not in proposed) for name in forms]
         return dict(zip(forms, softmax(logits - penalties).tolist(), strict=True))
 
     def sense_probabilities(
         self, reading: Reading, starts: list[int], forms: Sequence[Proposal]
     ) -> numpy.ndarray:
-        states = self._encode(reading.vectors, [form.words for form in forms])
+        states = self._encode(reading, [form.words for form in forms])
         sentences = numpy.searchsorted(starts, [form.words[-1] for form in forms], side="right")
         layer = self._parameters
         numbers = numpy.array([self.dictionary.forms[form.form] for form in forms])

@@ -11,9 +11,12 @@ SHAPES = _MAX_WORDS * (len(_GAP_SIZES) + 1)
 NEIGHBOURS = (-1, 1, 2)  # the sentence's other forms that inform a sense, in order of their heads
 
 
-def describe(words: Sequence[int]) -> tuple[int, int, int]:
-    """A form's head, its first word, and the number of its shape."""
-    gap = bisect_right(_GAP_SIZES, words[-1] - words[0] + 1 - len(words))
+def describe(words: Sequence[int], blanks: int = 0) -> tuple[int, int, int]:
+    """A form's head, its first word, and the number of its shape.
+
+    `blanks` counts the whitespace tokens inside it: a line break must not change the shape.
+    """
+    gap = bisect_right(_GAP_SIZES, words[-1] - words[0] + 1 - len(words) - blanks)
     return words[-1], words[0], gap * _MAX_WORDS + min(len(words), _MAX_WORDS) - 1
 
 
