@@ -146,7 +146,8 @@ commands:
         python -m spacy train ${vars.config} --output ${vars.work}/withheld/trained
         --gpu-id ${vars.gpu} --paths.corpus ${vars.work}/withheld/corpus
         --paths.glosses ${vars.work}/glosses.npy --paths.withheld ${vars.work}/withheld/senses.json
-        --nlp.pipeline '["tok2vec","tagger","protobox_sense"]' --training.max_steps 2400
+        --nlp.pipeline '["tok2vec","tagger","protobox_sense"]' --training.max_steps 1000
+        --corpora.train.repeats.semcor-train 2 --corpora.train.repeats.written 1
         --corpora.train.repeats.tense-train 0 --corpora.dev.repeats.tense-tuning 0
       - >-
         python scripts/export.py ${vars.work}/withheld/trained/model-last
