@@ -37,11 +37,12 @@ class Noun:
 
 def write(doc: Doc, nouns: list[Noun], taught: dict[str, SenseInfo]) -> None:
     """Replace whatever an earlier run wrote."""
-    data = doc.user_data
+    data = _data(doc)
     for key in [k for k in data if isinstance(k, tuple) and k[0] == "._." and k[1] in _STORED]:
         if key[2] is not None and key[3] is None:  # a Token's, not a Doc's or a Span's
             del data[key]
-    spans, used = [], {}
+    spans = []
+    used: dict[str, dict[str, Any]] = {}
     for noun in nouns:
         sense, score = noun.candidates[0] if noun.candidates else (None, None)
         spans.append(Span(doc, noun.start, noun.end, label=sense or ""))
@@ -60,12 +61,17 @@ def write(doc: Doc, nouns: list[Noun], taught: dict[str, SenseInfo]) -> None:
     data[RECORD] = {"format_version": FORMAT_VERSION, "taught": used}
 
 
+def _data(doc: Doc) -> dict[Any, Any]:
+    """spaCy keys extensions by tuples, though its type stubs allow only strings."""
+    return doc.user_data
+
+
 def _get_value(name: str, token: Token) -> Any:
-    return token.doc.user_data.get(("._.", name, token.idx, None))
+    return _data(token.doc).get(("._.", name, token.idx, None))
 
 
 def _set_value(name: str, token: Token, value: Any) -> None:
-    token.doc.user_data["._.", name, token.idx, None] = value
+    _data(token.doc)["._.", name, token.idx, None] = value
 
 
 def _get_pairs(name: str, token: Token) -> Pairs | None:

@@ -146,7 +146,7 @@ def _unpickle(
     pipe = cls.__new__(cls)
     TrainablePipe.__init__(pipe, vocab, model, name)
     pipe.scorer = scorer
-    vars(pipe).update(state)
+    pipe.__dict__.update(state)
     pipe.register_extensions()
     return pipe
 

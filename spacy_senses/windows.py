@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
+from typing import cast
 
 import numpy
 from spacy.tokens import Doc
@@ -41,7 +42,7 @@ class Windower:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._start, self._end = self._tokenizer.encode("").ids
-        self._unknown = self._tokenizer.token_to_id(self._tokenizer.model.unk_token)
+        self._unknown = cast(int, self._tokenizer.token_to_id(self._tokenizer.model.unk_token))
         self._pieces = lru_cache(maxsize=2**15)(self._split_word)
 
     def __call__(self, doc: Doc, context: int = CONTEXT_PIECES) -> list[Window]:

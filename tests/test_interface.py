@@ -71,7 +71,9 @@ def test_attributes(both):
     assert all(map(Span.has_extension, on_spans.split()))
     doc = both(TEXT)
     noun, form = doc.spans["senses"][1][0]._.sense_info, doc.spans["tenses"][0]._.tense_info
-    assert not missing("name key offset gloss lemmas supersense ancestors", dataclasses.asdict(noun))
+    assert not missing(
+        "name key offset gloss lemmas supersense ancestors", dataclasses.asdict(noun)
+    )
     assert not missing("form layer gloss example time reality", dataclasses.asdict(form))
 
 
@@ -131,7 +133,10 @@ def test_jsonl_fields():
 @pytest.mark.parametrize(
     ("command", "columns"),
     [
-        ("annotate", "file,record,start,end,kind,left,text,right,item,sense,score,novel,time,gloss"),
+        (
+            "annotate",
+            "file,record,start,end,kind,left,text,right,item,sense,score,novel,time,gloss",
+        ),
         ("summary", "group,kind,item,sense,uses,share,novel"),
     ],
 )

@@ -73,7 +73,8 @@ def convert_semcor(output: Path, inventory: Inventory, limit: int) -> None:
 
 
 def convert_dictionary(output: Path, written: Path, inventory: Inventory, limit: int) -> None:
-    glosses, examples = [], list(dictionary_texts.verb_examples(limit))
+    glosses: list[Sentence] = []
+    examples = list(dictionary_texts.verb_examples(limit))
     for sense, synset in dictionary_texts.noun_synsets(inventory, limit):
         glosses += dictionary_texts.glosses(sense, synset, inventory)
         examples += dictionary_texts.examples(sense, synset, inventory)

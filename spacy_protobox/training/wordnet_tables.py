@@ -65,7 +65,7 @@ def build_tables() -> storage.Payload:
     senses, keys, counts, capitalised = zip(
         *(entry for group in entries.values() for entry in group), strict=True
     )
-    irregular = defaultdict(list)
+    irregular: dict[str, list[str]] = defaultdict(list)
     with reader.open("noun.exc") as exceptions:
         for plural, *singulars in map(str.split, exceptions):
             irregular[spelling_key(plural)] += map(spelling_key, singulars)

@@ -27,7 +27,7 @@ def bare_copy(reference: Doc) -> Doc:
         words=[token.text for token in reference],
         spaces=[bool(token.whitespace_) for token in reference],
     )
-    doc.from_array([SENT_START], reference.to_array([SENT_START]))
+    doc.from_array([SENT_START], reference.to_array([SENT_START]))  # type: ignore[arg-type]
     if reference.user_data.get(UNRELATED):
         doc.user_data[UNRELATED] = True
     return doc

@@ -32,6 +32,7 @@ class Progress(NamedTuple):
     episodes: int
     loss: float | None  # the mean over the last epoch's episodes
     cut_short: bool
+    losses: list[float]  # of each of those episodes
 
 
 def run_experiment(config: Config, with_test: bool, deadline: float | None = None) -> Result:
@@ -42,13 +43,13 @@ def run_experiment(config: Config, with_test: bool, deadline: float | None = Non
     dev_path = Path(learner.settings.dev)
     dev, test = read_instances(dev_path), read_instances(dev_path.with_name("test.spacy"))
     history, best = [], -1
-    untrained = [Progress(0, 0, None, False)]
+    untrained = [Progress(0, 0, None, False, [])]
     for progress in _train(nlp, examples, deadline) if learner.settings.method.loss else untrained:
         head = PrototypeHead(HypernymRule())
         head.load(learner.take_weights())
         marks = _exam(head, learner, dev).wsd()
         history.append({**progress._asdict(), "dev": marks})
-        print(config["paper"], progress, f"dev {numpy.mean(marks['right']):.3f}", flush=True)
+        print(config["paper"], *progress[:3], f"dev {numpy.mean(marks['right']):.3f}", flush=True)
         if sum(marks["right"]) >= best:  # the dev sets are small, and a tie goes to more training
             best, chosen = sum(marks["right"]), progress.epochs
             # The encoder moves on, so the test nouns are read now, and marked at the end.
@@ -91,7 +92,7 @@ def _train(nlp: Language, examples: list[Example], deadline: float | None) -> It
             if late := deadline is not None and time.time() > deadline:
                 break
         episodes += len(losses)
-        yield Progress(epoch, episodes, float(numpy.mean(losses)), late)
+        yield Progress(epoch, episodes, float(numpy.mean(losses)), late, losses)
         if late:
             return
 
