@@ -15,7 +15,7 @@ from . import rivalry
 from .attributes import Noun, Pairs
 from .inventory import Inventory
 from .judgement import Candidates, NounHead
-from .mentions import Mention, longest_first, propose
+from .mentions import Mention, longest_first, propose, without_false_names
 from .wordnet import NO_SENSE
 
 SECTION_WORDS = 4096  # how far topic and a word's other uses reach; it keeps memory flat
@@ -37,7 +37,10 @@ class Annotator:
 
     def find_mentions(self, reading: Reading, start: int, end: int) -> list[Mention]:
         words = [token.text for token in reading.doc[start:end]]
-        proposed = propose(words, reading.tags[start:end], self.inventory, start)
+        tags = reading.tags[start:end]
+        if reading.tags is not reading.own_tags:
+            tags = without_false_names(words, tags, reading.own_tags[start:end], self.inventory)
+        proposed = propose(words, tags, self.inventory, start)
         if not proposed:
             return []
         accepts = self.head.accepts(self.head.usages(reading.vectors, proposed), proposed)

@@ -7,16 +7,15 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from spacy_senses.errors import ModelError
-from spacy_senses.extensions import register
+from spacy_senses.extensions import check_doc_version, register
 
 from .wordnet import SenseInfo, load_wordnet
 
 SPANS = "senses"
-# The Doc's own record: {"format_version": int, "taught": {name: the fields of its SenseInfo}}.
-RECORD = "spacy_protobox"
 FORMAT_VERSION = 1
-_ENTRIES = "sense_entries"  # not an attribute: the WordNet entry of each candidate
+# No attribute, but keyed like one, so that Doc.from_docs and Span.as_doc keep it. It holds the
+# format version, each candidate's WordNet entry, and the fields of the taught ones by name.
+_ENTRIES = "sense_entries"
 _VALUES = ("sense", "sense_score", "novelty", "is_novel")
 _PAIRS = ("sense_candidates", "hypernyms")
 _STORED = frozenset((*_VALUES, *_PAIRS, _ENTRIES))
@@ -42,10 +41,11 @@ def write(doc: Doc, nouns: list[Noun], taught: dict[str, SenseInfo]) -> None:
         if key[2] is not None and key[3] is None:  # a Token's, not a Doc's or a Span's
             del data[key]
     spans = []
-    used: dict[str, dict[str, Any]] = {}
     for noun in nouns:
         sense, score = noun.candidates[0] if noun.candidates else (None, None)
         spans.append(Span(doc, noun.start, noun.end, label=sense or ""))
+        used = {n: vars(taught[n]) for n, _ in noun.candidates if n in taught} if taught else None
+        entries = FORMAT_VERSION, noun.entries, used
         for i in range(noun.start, noun.end):
             at = doc[i].idx
             data["._.", "sense", at, None] = sense
@@ -54,11 +54,8 @@ def write(doc: Doc, nouns: list[Noun], taught: dict[str, SenseInfo]) -> None:
             data["._.", "novelty", at, None] = noun.novelty
             data["._.", "is_novel", at, None] = noun.is_novel
             data["._.", "hypernyms", at, None] = noun.hypernyms
-            data["._.", _ENTRIES, at, None] = noun.entries
-        if taught:
-            used |= {name: vars(taught[name]) for name, _ in noun.candidates if name in taught}
+            data["._.", _ENTRIES, at, None] = entries
     doc.spans[SPANS] = spans
-    data[RECORD] = {"format_version": FORMAT_VERSION, "taught": used}
 
 
 def _data(doc: Doc) -> dict[Any, Any]:
@@ -84,11 +81,9 @@ def _candidate_infos(token: Token, limit: int | None = None) -> list[SenseInfo] 
     candidates = _get_value("sense_candidates", token)
     if candidates is None:
         return None
-    record = token.doc.user_data.get(RECORD, {})
-    if record.get("format_version", FORMAT_VERSION) > FORMAT_VERSION:
-        raise ModelError("This Doc was annotated by a later release. Upgrade spacy-senses.")
-    wordnet, taught = load_wordnet(), record.get("taught", {})
-    entries = _get_value(_ENTRIES, token) or [None] * len(candidates)
+    version, *stored = _get_value(_ENTRIES, token) or (0, [None] * len(candidates), None)
+    check_doc_version(version, FORMAT_VERSION)
+    wordnet, entries, taught = load_wordnet(), stored[0], stored[1] or {}
     return [
         _taught_info(taught[name]) if name in taught else wordnet.info(wordnet.rows[name], entry)
         for (name, _), entry in zip(candidates[:limit], entries, strict=False)

@@ -77,6 +77,21 @@ def propose(
     return mentions
 
 
+def without_false_names(
+    words: Sequence[str], tags: Sequence[str], own_tags: Sequence[str], inventory: Inventory
+) -> list[str]:
+    """Taggers take runs of plain words for names. A listed word in lower case gets our own tag."""
+    return [
+        own
+        if tag.startswith("NNP")
+        and own in ("NN", "NNS", "JJ")
+        and word.islower()
+        and any(map(inventory.has_key, inventory.forms(_token_key(word))))
+        else tag
+        for word, tag, own in zip(words, tags, own_tags, strict=True)
+    ]
+
+
 def given_mention(span: Span, word: Word) -> Mention:
     """A span that the caller knows to be a noun."""
     return Mention(span.start, span.end, word, Kind.COMMON, plain(span.text)[:1].isupper())

@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Span, Token
 
-from .errors import SensesError
+from .errors import ModelError, SensesError
 
 
 def is_ours(target: type[Token] | type[Span], name: str, getter: Callable[..., Any]) -> bool:
@@ -31,3 +31,8 @@ def register(
             f"{target.__name__}._.{name} is already registered by other code, and spacy-senses "
             f'needs it. Rename that one, or call {target.__name__}.remove_extension("{name}").'
         )
+
+
+def check_doc_version(stored: int, readable: int) -> None:
+    if stored > readable:
+        raise ModelError("This Doc was annotated by a later release. Upgrade spacy-senses.")

@@ -1,5 +1,6 @@
 """Cut a Doc into the windows of wordpieces that the encoder reads."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +19,8 @@ MAX_PIECES = 126  # a longer sentence is read in overlapping windows
 OVERLAP_PIECES = 20
 MAX_WORD_PIECES = 8  # so that an address or a run of symbols cannot crowd out its context
 CASES = 3  # lower, Title and UPPER: the tokenizer drops case, so token types carry it
+# spaCy leaves this stop on its word, which would then be taken for punctuation.
+_STOP_AFTER_ACCENT = re.compile("(?<=[\u0300-\u036f])[.]$")
 
 
 @dataclass
@@ -74,7 +77,9 @@ class Windower:
         return windows
 
     def _split_word(self, text: str) -> tuple[tuple[int, ...], int]:
-        word = plain(text).encode(errors="replace").decode()  # lone surrogates
+        word = (
+            plain(_STOP_AFTER_ACCENT.sub("", text)).encode(errors="replace").decode()
+        )  # lone surrogates
         if not word.strip():
             return (), 0
         ids = self._tokenizer.encode(word[:100], add_special_tokens=False).ids

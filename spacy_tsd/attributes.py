@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, Token
 
-from spacy_senses.extensions import register
+from spacy_senses.extensions import check_doc_version, register
 
 from .dictionary import VERB, TenseInfo
 from .rules import Proposal
 
 SPAN_GROUP = "tenses"
+FORMAT_VERSION = 1
 _STORE = "tense_forms"  # keyed like an extension, so that Doc.from_docs and Span.as_doc shift it
 
 
@@ -48,7 +49,7 @@ def write(doc: Doc, forms: Sequence[Found]) -> None:
         key: Any = ("._.", _STORE, first, offsets[end - 1] + lengths[end - 1])
         places = [offsets[i] - first for i in words]
         stored = sense, senses, probabilities, tuple(vars(info).values()), places, voice, negated
-        data[key] = (*data.get(key, ()), stored)
+        data[key] = (*data.get(key, (FORMAT_VERSION,)), stored)
         spans.append(Span(doc, start, end, label=form, kb_id=sense))
     doc.spans[SPAN_GROUP] = spans
 
@@ -64,7 +65,9 @@ def _candidates(span: Span, stored: _Stored) -> list[tuple[str, float]]:
 
 def _get(name: str, span: Span) -> Any:
     key: Any = ("._.", _STORE, span.start_char, span.end_char)
-    forms = [_Stored(*values) for values in span.doc.user_data.get(key, ())]
+    version, *rows = span.doc.user_data.get(key, (FORMAT_VERSION,))
+    check_doc_version(version, FORMAT_VERSION)
+    forms = [_Stored(*values) for values in rows]
     for stored in sorted(forms, key=lambda stored: TenseInfo(*stored.info).layer != VERB):
         if span.label_ in ("", TenseInfo(*stored.info).form):
             return _READERS[name](span, stored)

@@ -4,10 +4,8 @@ import dataclasses
 import hashlib
 import inspect
 import json
-import subprocess
-import sys
+import re
 from importlib.metadata import distribution
-from pathlib import Path
 
 import pytest
 import typer
@@ -15,6 +13,7 @@ from spacy.tokens import Span, Token
 
 import spacy_senses
 from spacy_protobox.wordnet import load_wordnet
+from spacy_senses.cli import main
 from spacy_senses.cli.app import app
 from spacy_senses.errors import ModelError, SensesError
 
@@ -56,10 +55,19 @@ def assert_takes(function, arguments):
     assert all(name.endswith("?") for name in actual[len(expected) :])
 
 
-def output(command, output_format):
-    program = Path(sys.executable).with_name("spacy-senses")
-    arguments = [program, command, "--text", TEXT, "--format", output_format]
-    return subprocess.run(arguments, check=True, capture_output=True).stdout.decode("utf-8-sig")
+@pytest.fixture
+def run(capsysbinary):
+    def run(*arguments):
+        with pytest.raises(SystemExit):
+            main(list(arguments))
+        return [stream.decode("utf-8-sig") for stream in capsysbinary.readouterr()]
+
+    return run
+
+
+@pytest.fixture
+def output(run):
+    return lambda command, kind: run(command, "--text", TEXT, "--format", kind)[0]
 
 
 def test_attributes(both):
@@ -111,16 +119,16 @@ def test_sense_ids(both, root):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_flags(name):
+def test_flags(name, run):
     flags, formats = COMMANDS[name]
     parameters = typer.main.get_command(app).commands[name].params
-    options = {flag: parameter for parameter in parameters for flag in parameter.opts}
-    assert not missing(f"{JOB_FLAGS} {flags}", options)
-    assert not missing(formats, options["--format"].type.choices)
-    assert not missing("text jsonl conllu docbin xml", options["--input-format"].type.choices)
+    assert not missing(f"{JOB_FLAGS} {flags}", [flag for p in parameters for flag in p.opts])
+    for flag, values in ("--format", formats), ("--input-format", "text jsonl conllu docbin xml"):
+        _, refusal = run(name, flag, "?")
+        assert not missing(values, re.findall(r"'(\w+)'", refusal))
 
 
-def test_jsonl_fields():
+def test_jsonl_fields(output):
     ours = json.loads(output("annotate", "jsonl"))["spacy_senses"]
     assert not missing("format_version file record nouns tenses", ours)
     noun = "start end text lemma sense score key gloss novelty is_novel candidates hypernyms"
@@ -140,10 +148,10 @@ def test_jsonl_fields():
         ("summary", "group,kind,item,sense,uses,share,novel"),
     ],
 )
-def test_csv_columns(command, columns):
-    assert output(command, "csv").startswith(columns)
+def test_csv_columns(command, columns, output):
+    assert output(command, "csv").replace('"', "").startswith(columns)
 
 
-def test_conllu_keys():
+def test_conllu_keys(output):
     misc = output("annotate", "conllu")
     assert all(f"{key}=" in misc for key in ["Sense", "SenseScore", "Novel", "TenseSense"])

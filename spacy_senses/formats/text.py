@@ -18,6 +18,7 @@ from .pieces import PIECE_WORDS, Document, Piece, Source, pieces_of
 MAX_PIECE_CHARS = 500_000
 # spaCy's tokenizer takes quadratic time on a run of symbols, so a longer one is cut.
 _WORD_AND_GAP = re.compile(r"(\S{1,1000})(\s*)")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(r"""[.!?]["'’”)\]]*$""")
 
 
@@ -26,7 +27,13 @@ class PlainText:
     text: str
 
     def to_doc(self, nlp: Language) -> Doc:
-        return nlp.make_doc(self.text)
+        # spaCy splits no full stop or hyphen from a decomposed accent, so a letter stands in.
+        stand_in, accents = _ACCENT.subn("e", self.text)
+        doc = nlp.make_doc(stand_in)
+        if not accents:
+            return doc
+        words = [self.text[token.idx : token.idx + len(token)] for token in doc]
+        return Doc(nlp.vocab, words, [bool(token.whitespace_) for token in doc])
 
 
 def read(stream: BinaryIO, source: Source) -> Iterator[Piece]:

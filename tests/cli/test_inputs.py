@@ -44,6 +44,16 @@ def test_a_variant_gives_the_clean_files_senses(cli, write, variant):
     )
 
 
+def test_a_decomposed_accent_at_the_end_of_a_word(cli, write):
+    def found(form):
+        write("a.txt", unicodedata.normalize(form, "We met at the café. The café-bar was shut."))
+        (record,) = cli("annotate a.txt --format jsonl").records
+        nouns = record["spacy_senses"]["nouns"]
+        return [(unicodedata.normalize("NFC", n["text"]), n["candidates"]) for n in nouns]
+
+    assert found("NFD") == found("NFC") != []
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_other_encodings_need_the_flag(cli, write, encoding):
     write("a.txt", CLEAN.encode(encoding))

@@ -25,9 +25,9 @@ def word(doc, text):
         ("\\" * 600 + " We sat on the river bank.", "bank", "bank.n.01"),
         ("\\ " * 600 + "We fished from the muddy bank of the river.", "bank", "bank.n.01"),
         ("The bank approved our loan.", "bank", "depository_financial_institution.n.01"),
-        ("She has Parkinson’s disease.", "Parkinson’s disease", "parkinson's_disease.n.01"),
+        ("She has Parkinson’s disease.", "Parkinson’s disease", "paralysis_agitans.n.01"),
         (
-            "They met in a cafe\N{COMBINING ACUTE ACCENT}.",
+            "They met in a cafe\N{COMBINING ACUTE ACCENT} today.",
             "cafe\N{COMBINING ACUTE ACCENT}",
             "cafe.n.01",
         ),
@@ -40,6 +40,10 @@ def test_the_noun_has_its_sense_on_every_token(nlp, text, noun, sense):
     (span,) = [span for span in doc.spans["senses"] if span.text == noun]
     assert span.label_ == sense
     assert [token._.sense for token in span] == [sense] * len(span)
+
+
+def test_a_full_stop_that_spacy_leaves_on_a_decomposed_accent(both):
+    assert both("They met in a cafe\N{COMBINING ACUTE ACCENT}.")[4]._.sense == "cafe.n.01"
 
 
 def test_a_plural_that_is_also_an_entry(nlp):

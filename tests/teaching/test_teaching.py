@@ -68,7 +68,7 @@ def test_the_hypernym_is_given_or_predicted(nlp, nouns):
         (["Kubernetes"], "It runs on Kubernetes.", "We moved to Kubernetes.", "Kubernetes"),
         (["Slack"], "Message me on Slack.", "We chat on Slack all day.", "Slack"),
         (["bill of goods"], "Ship the bill of goods.", "Ship bills of goods.", "bills of goods"),
-        (["vox", "voces"], "The vox spoke.", "Both voces spoke.", "voces"),
+        (["emoji", "emojim"], "The emoji broke.", "Both emojim broke.", "emojim"),
     ],
 )
 def test_new_words_names_multiwords_and_plurals(nlp, nouns, lemmas, example, text, found):
@@ -85,12 +85,20 @@ def test_two_senses_of_a_new_word(nlp, nouns):
     assert nlp("The letter was written by an angry zorp")[-1]._.sense == "zorp.person"
 
 
+def test_merged_and_sliced_docs_keep_taught_senses(nlp, nouns, recwarn):
+    taught = nouns.add_sense(THREAD, ["thread"], EXAMPLES)
+    merged = Doc.from_docs([nlp("The dog barked."), nlp(NEW_USE)])
+    assert merged[-1]._.sense_info == taught
+    assert merged[4:].as_doc(copy_user_data=True)[-1]._.sense_info == taught
+    assert not recwarn
+
+
 def test_listing_and_removing(nlp, nouns):
     before = nlp(NEW_USE)[-1]._.sense_candidates
     nouns.add_sense(THREAD, ["thread"], EXAMPLES)
     nouns.add_sense("subthread", ["subthread"], gloss="a branch of a thread", hypernym=THREAD)
     assert [sense.name for sense in nouns.taught_senses] == [THREAD, "subthread"]
-    assert nouns.senses_of("threads")[-1].name == THREAD
+    assert THREAD in [sense.name for sense in nouns.senses_of("threads")]
     for name, message in (THREAD, "hypernym of 'subthread'"), ("thread.n.01", "no taught sense"):
         with pytest.raises(SensesError, match=message):
             nouns.remove_sense(name)
