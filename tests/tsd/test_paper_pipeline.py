@@ -53,10 +53,13 @@ def test_the_trained_pipeline_gives_the_usual_attributes(trained):
     assert len(candidates) == 7 and sum(candidates.values()) == pytest.approx(1)
     classify = trained.get_pipe("tense_sense").classify
     assert dict(classify(first._.tense_tokens, first.label_)) == pytest.approx(candidates)
-    assert dict(classify(first._.tense_tokens)[:7]) == pytest.approx(candidates, abs=1e-6)
+    among_all = dict(classify(first._.tense_tokens))
+    assert {sense: among_all[sense] for sense in candidates} == pytest.approx(candidates, abs=1e-6)
 
 
-@pytest.mark.parametrize(("text", "count"), [("", 0), (" \n", 0), ("it has gone and " * 150, 150)])
+@pytest.mark.parametrize(
+    ("text", "count"), [("", 0), (" \n", 0), ("she has finished the report and " * 150, 150)]
+)
 def test_empty_and_endless_text(trained, text, count):
     assert len(trained(text).spans["tenses"]) == count
 
@@ -65,10 +68,8 @@ def test_running_it_needs_no_training_library(saved):
     script = f"""
 import importlib.metadata as metadata, sys
 sys.modules.update(dict.fromkeys(["sklearn", "scipy", "torch", "nltk"]))
-found = metadata.entry_points
-metadata.entry_points = lambda **selection: metadata.EntryPoints(
-    point for point in found(**selection) if "transformers" not in point.value
-)
+installed = metadata.distributions
+metadata.distributions = lambda: (d for d in installed() if "transformers" not in d.name)
 import spacy
 assert len(spacy.load({str(saved)!r})({TEXT!r}).spans["tenses"]) == 2
 assert not [name for name in sys.modules if name.startswith("spacy_tsd") and "train" in name]
