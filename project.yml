@@ -73,7 +73,7 @@ commands:
         --paths.corpus ${vars.work}/corpus --paths.glosses ${vars.work}/glosses.npy
         ${vars.overrides}
     deps:
-      - "${vars.config}"
+      - configs
       - "${vars.work}/corpus"
       - "${vars.work}/glosses.npy"
       - spacy_protobox/training/learner.py
@@ -152,7 +152,7 @@ commands:
       - >-
         python scripts/export.py ${vars.work}/withheld/trained/model-last
         ${vars.work}/withheld/pipeline ${vars.work}/withheld/corpus
-    deps: ["${vars.config}", "${vars.work}/withheld/corpus", "${vars.work}/glosses.npy"]
+    deps: [configs, "${vars.work}/withheld/corpus", "${vars.work}/glosses.npy"]
     outputs: ["${vars.work}/withheld/pipeline"]
 
   - name: evaluate-withheld

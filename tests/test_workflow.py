@@ -53,14 +53,7 @@ def run_project(project, name):
         "--training.optimizer.learn_rate.initial_rate 0.01 "
         "--initialize.components.protobox_sense.learner.dimensions 8"
     )
-    variables = [
-        "--vars.limit",
-        "30",
-        "--vars.gloss_encoder",
-        "tiny",
-        "--vars.overrides",
-        overrides,
-    ]
+    variables = ["--vars.limit=30", "--vars.gloss_encoder=tiny", f"--vars.overrides={overrides}"]
     return run(project, "spacy", "project", "run", name, ".", *variables)
 
 

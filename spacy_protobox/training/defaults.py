@@ -10,8 +10,6 @@ from .. import evidence, hypernyms
 from ..geometry import unit
 from ..tables import compress
 
-TOPIC_DIMENSIONS = 128
-
 
 def uncalibrated_weights(glosses: numpy.ndarray) -> Payload:
     return {
@@ -26,7 +24,7 @@ def uncalibrated_weights(glosses: numpy.ndarray) -> Payload:
 
 
 def topic_table(glosses: numpy.ndarray) -> Payload:
-    return compress(unit(glosses[:, :TOPIC_DIMENSIONS].astype("float32")))
+    return compress(unit(glosses.astype("float32")))
 
 
 def _linear(features: Sequence[str], bias: float = 0.0, **weights: float) -> Payload:

@@ -10,9 +10,10 @@ from transformers import AutoModel, AutoTokenizer
 
 from spacy_senses.training.precision import mixed_precision
 
+from ..geometry import unit
 from ..wordnet import load_wordnet
 
-WIDTH = 256
+WIDTH = 128
 BATCH_SIZE = 128
 MAX_PIECES = 64
 
@@ -56,7 +57,7 @@ def main(
     wordnet = load_wordnet()
     senses = map(wordnet.info, range(limit or len(wordnet)))
     texts = [f"{', '.join(sense.lemmas).replace('_', ' ')}: {sense.gloss}" for sense in senses]
-    embedded = principal_components(SentenceEmbedder(model)(texts))
+    embedded = unit(principal_components(SentenceEmbedder(model)(texts)))
     table = numpy.zeros((len(wordnet), embedded.shape[1]), dtype="int8")
     table[: len(texts)] = numpy.rint(embedded * 127 / numpy.abs(embedded).max())
     output.parent.mkdir(parents=True, exist_ok=True)
