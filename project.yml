@@ -7,12 +7,8 @@ vars:
   wsd: "assets/wsd"
   work: "work"
   gloss_encoder: "sentence-transformers/all-mpnet-base-v2"
-  # For smoke tests: sentences to take from each source (0 is all), and `spacy train` overrides.
-  limit: 0
-  overrides: ""
-  # For `finetune`: your labels, and more options, such as "--tense-senses mine.yaml".
-  labels: "labels.jsonl"
-  finetune_options: ""
+  limit: 0 # for smoke tests: sentences to take from each source (0 is all)
+  labels: "labels.jsonl" # for `finetune`
 
 directories: ["assets", "work", "packages"]
 
@@ -71,7 +67,6 @@ commands:
       - >-
         python -m spacy train ${vars.config} --output ${vars.work}/trained --gpu-id ${vars.gpu}
         --paths.corpus ${vars.work}/corpus --paths.glosses ${vars.work}/glosses.npy
-        ${vars.overrides}
     deps:
       - configs
       - "${vars.work}/corpus"
@@ -146,7 +141,7 @@ commands:
         python -m spacy train ${vars.config} --output ${vars.work}/withheld/trained
         --gpu-id ${vars.gpu} --paths.corpus ${vars.work}/withheld/corpus
         --paths.glosses ${vars.work}/glosses.npy --paths.withheld ${vars.work}/withheld/senses.json
-        --nlp.pipeline '["tok2vec","tagger","protobox_sense"]' --training.max_steps 1000
+        --nlp.pipeline '["tok2vec","tagger","protobox_sense"]' --training.max_steps 600
         --corpora.train.repeats.semcor-train 2 --corpora.train.repeats.written 1
         --corpora.train.repeats.tense-train 0 --corpora.dev.repeats.tense-tuning 0
       - >-
@@ -174,10 +169,7 @@ commands:
 
   - name: finetune
     help: "Continue training the bundled models on your own labels."
-    script:
-      - >-
-        python scripts/finetune.py ${vars.labels} --output ${vars.work}/finetuned
-        ${vars.finetune_options}
+    script: ["python scripts/finetune.py ${vars.labels} --output ${vars.work}/finetuned"]
 
   - name: evaluate-finetuning
     help: "What fine-tuning gains on one genre, and loses on the others."

@@ -27,6 +27,17 @@ SOURCES = [
     "spacy_tsd",
 ]
 WIDTH = 32
+SHORT_FORM = {
+    "components.tok2vec.model.name": "tiny",
+    "components.tok2vec.model.width": WIDTH,
+    "corpora.train.limit": 2,  # so few Docs that both spans of 20 steps see them all
+    "training.max_steps": 41,
+    "training.eval_frequency": 20,
+    "training.batcher.size": 600,
+    "training.optimizer.learn_rate.warmup_steps": 2,
+    "training.optimizer.learn_rate.initial_rate": 0.01,
+    "initialize.components.protobox_sense.learner.dimensions": 8,
+}
 
 
 def save_tiny_encoder(folder):
@@ -46,14 +57,7 @@ def run(project, *args):
 
 
 def run_project(project, name):
-    overrides = (
-        f"--components.tok2vec.model.name tiny --components.tok2vec.model.width {WIDTH} "
-        "--training.max_steps 41 --training.eval_frequency 20 --training.batcher.size 600 "
-        "--training.optimizer.learn_rate.warmup_steps 2 "
-        "--training.optimizer.learn_rate.initial_rate 0.01 "
-        "--initialize.components.protobox_sense.learner.dimensions 8"
-    )
-    variables = ["--vars.limit=30", "--vars.gloss_encoder=tiny", f"--vars.overrides={overrides}"]
+    variables = ["--vars.limit=30", "--vars.gloss_encoder=tiny"]
     return run(project, "spacy", "project", "run", name, ".", *variables)
 
 
@@ -66,6 +70,8 @@ def project(root, tmp_path_factory):
         else:
             shutil.copy(root / name, folder)
     save_tiny_encoder(folder / "tiny")
+    config = folder / "configs" / "bundled.cfg"
+    spacy.util.load_config(config, SHORT_FORM).to_disk(config, interpolate=False)
     (folder / "train.log").write_text(run_project(folder, "train"))
     return folder
 
