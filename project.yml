@@ -79,7 +79,7 @@ commands:
     outputs: ["${vars.work}/trained/model-last"]
 
   - name: export
-    help: "Quantise the encoder and calibrate the heads. The result needs no torch."
+    help: "Quantise the encoder, and fit and calibrate the heads on it. The result needs no torch."
     script:
       - >-
         python scripts/export.py ${vars.work}/trained/model-last ${vars.work}/pipeline
@@ -92,6 +92,7 @@ commands:
       - spacy_senses/training/graph.py
       - spacy_senses/training/quantise.py
       - spacy_tsd/training/calibrate.py
+      - spacy_tsd/training/refit.py
     outputs: ["${vars.work}/pipeline"]
 
   - name: bundle

@@ -116,8 +116,8 @@ classes:
 links:
   - "[auxiliary] inside* [verb]"                                     # has not yet left
   - "[finite_auxiliary&!possessive] subject+ [verb]"                 # has the last train left
-  - "boundary [finite_auxiliary] aside+ [verb]"                      # Did the man you met call
-  - "boundary question_word [finite_auxiliary] aside+ [verb]"
+  - "boundary [finite_auxiliary] aside+ [verb&!to]"                  # Did the man you met call
+  - "boundary question_word [finite_auxiliary] aside+ [verb&!to]"
   - "[finite_auxiliary&!possessive] subject* comma aside+ comma inside* [verb]"  # has, alas, left
   - "[be|been|being] comma aside+ comma inside* [verb]"
   - "[auxiliary] floating but [verb]"                                # has all but vanished

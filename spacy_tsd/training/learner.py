@@ -21,16 +21,18 @@ from ..gold import get_gold
 from ..rules import VOICES, bundled_rules
 
 HIDDEN = 128
-DROPOUT = 0.1
 FORM_LOSS_WEIGHT = 0.2  # only `classify` without a form uses that output
 NO_SENSE = -1  # `<form>.other`
 
 
 class TenseLearner(Learner):
-    def __init__(self, dictionary: Path | None, rare_sense_power: float) -> None:
+    def __init__(
+        self, dictionary: Path | None, rare_sense_power: float, dropout: float = 0.1
+    ) -> None:
         super().__init__()
         self._dictionary_path = dictionary
         self._rare_sense_power = rare_sense_power
+        self._dropout = dropout
 
     def build(
         self, get_examples: Callable[[], Iterable[Example]], width: int, weights: Payload
@@ -128,7 +130,7 @@ class TenseLearner(Learner):
         return sense_loss + FORM_LOSS_WEIGHT * form_loss
 
     def _drop(self, values: torch.Tensor) -> torch.Tensor:
-        return functional.dropout(values, DROPOUT, self.training)
+        return functional.dropout(values, self._dropout, self.training)
 
     def _choose_dictionary(self, weights: Payload) -> Dictionary:
         if self._dictionary_path is None:

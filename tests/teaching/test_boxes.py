@@ -9,7 +9,7 @@ from spacy_senses.errors import SensesError
 def test_a_hypernym_contains_its_hyponym_and_not_the_reverse(nouns):
     animal, dog, hotel = nouns.boxes(["animal.n.01", "dog.n.01", "hotel.n.01"])
     assert (dog.low < dog.high).all() and dog.name == "dog.n.01"
-    assert 1 >= animal.contains(dog) > 10 * max(dog.contains(animal), animal.contains(hotel))
+    assert 1 >= animal.contains(dog) > animal.contains(hotel) > 1000 * dog.contains(animal)
     both = animal.contains(dog), dog.contains(animal)
     assert dog.overlap(animal) == pytest.approx(2 / (1 / both[0] + 1 / both[1]))
 

@@ -67,7 +67,7 @@ def test_the_hypernym_is_given_or_predicted(nlp, nouns):
         (["e-bike"], "He rode an e-bike.", "The shop sells e-bikes.", "e-bikes"),
         (["Kubernetes"], "It runs on Kubernetes.", "We moved to Kubernetes.", "Kubernetes"),
         (["Slack"], "Message me on Slack.", "We chat on Slack all day.", "Slack"),
-        (["bill of goods"], "Ship the bill of goods.", "Ship bills of goods.", "bills of goods"),
+        (["proof of work"], "Send a proof of work.", "Send proofs of work.", "proofs of work"),
         (["emoji", "emojim"], "The emoji broke.", "Both emojim broke.", "emojim"),
     ],
 )

@@ -70,6 +70,7 @@ def test_faults_reported_in_similar_tools(nlp, text, own_words, answer, voice, n
         ("Thank you.", ["present_simple: Thank"]),
         ("You should have called.", []),
         ("She is going to Rome.", ["present_progressive: is going"]),
+        ("Was I going to be replaced?", ["going_to: Was going to be replaced"]),
         ("It's gonna rain.", ["going_to: 's gon na rain"]),
         ("The aim is to win.", ["present_simple: is"]),
         ("The mayor is to open the bridge on Friday.", ["be_to: is to open"]),
