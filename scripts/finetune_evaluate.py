@@ -17,7 +17,7 @@ from spacy_protobox.training.user_labels import label_nouns
 from spacy_senses.errors import SensesError
 from spacy_senses.training.reader import read_docs
 from spacy_senses.training.user_labels import Converter
-from spacy_tsd.training.convert import _is_for_tuning
+from spacy_tsd.training.convert import is_for_tuning
 from spacy_tsd.training.labels import read_records, rebuild
 from spacy_tsd.training.user_labels import label_tenses
 
@@ -48,7 +48,7 @@ def noun_sentences(nlp: Language, corpus: Path) -> Iterator[Sentence]:
 
 
 def tense_sentences(records: Path) -> Iterator[Sentence]:
-    for record in filter(_is_for_tuning, read_records(records)):
+    for record in filter(is_for_tuning, read_records(records)):
         sentence = rebuild(record)
         labels = [{"sense": s, "words": list(map(list, words))} for s, words in sentence.forms]
         in_genre = record["genre"] in TENSE_GENRE
