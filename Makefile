@@ -11,7 +11,7 @@ demo: .venv/plain.stamp
 	My brother-in-law is recording a vlog about the river and its muddy banks."
 
 test: .venv/dev.stamp
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -54,6 +54,7 @@ def wait_for_output():
 def start(command, before=lambda: None):
     def child():
         os.setpgrp()
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         before()
         with open("errors", "w") as sys.stderr:
             os.dup2(sys.stderr.fileno(), 2)

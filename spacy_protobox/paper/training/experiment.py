@@ -38,7 +38,7 @@ class Progress(NamedTuple):
 def run_experiment(config: Config, with_test: bool, deadline: float | None = None) -> Result:
     """Training stops early at `deadline`, a value of `time.time()`."""
     started = time.time()
-    nlp, examples = _initialize(config)
+    nlp, examples = initialize(config)
     learner: PrototypeLearner = nlp.get_pipe(COMPONENT)._learner  # type: ignore[attr-defined]
     dev_path = Path(learner.settings.dev)
     dev, test = read_instances(dev_path), read_instances(dev_path.with_name("test.spacy"))
@@ -64,7 +64,7 @@ def run_experiment(config: Config, with_test: bool, deadline: float | None = Non
     return result | {"seconds": time.time() - started, "hardware": _hardware()}
 
 
-def _initialize(config: Config) -> tuple[Language, list[Example]]:
+def initialize(config: Config) -> tuple[Language, list[Example]]:
     """As `spacy train` does, but with no tagger, since the tasks give their nouns."""
     config = config.interpolate()
     config["nlp"]["pipeline"] = [COMPONENT]
