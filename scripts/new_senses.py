@@ -40,11 +40,17 @@ def is_for_tuning(name: str) -> bool:
     return zlib.crc32(name.encode()) % 2 == 0
 
 
+def spellings(lemma: str) -> str:
+    """A pattern for the word and its regular plurals."""
+    word = lemma.replace("_", " ")
+    return "|".join(map(re.escape, [word, f"{word}s", f"{word[:-1]}ies", f"{word}es"]))
+
+
 def present_day(tuning: bool) -> list[NewSense]:
     records: list[Any] = list(srsly.read_jsonl(PRESENT_DAY))[1:]
 
     def uses(texts: list[str], lemma: str) -> list[Use]:
-        word = re.compile(rf"\b({lemma}s?|{lemma[:-1]}ies|{lemma}es)\b", re.IGNORECASE)
+        word = re.compile(rf"\b({spellings(lemma)})\b", re.IGNORECASE)
         return [Use(text, next(word.finditer(text)).end()) for text in texts]
 
     return [
@@ -75,7 +81,7 @@ def planted(nlp: Language, withheld: Path, corpus: Path, tuning: bool) -> Iterat
         for part, span in by_lemma[lemma]:
             senses = span.label_.split("|")
             kind = "new" if senses == [name] else part if unknown.isdisjoint(senses) else "other"
-            if span.text.lower().startswith(lemma[:-1].replace("_", " ")):  # no abbreviations
+            if re.fullmatch(spellings(lemma), span.text.lower()):  # no abbreviation or derivative
                 uses[kind].append(Use(span.sent.text, span.end_char - span.sent.start_char))
         for group in uses.values():
             random.Random(name).shuffle(group)

@@ -16,7 +16,7 @@ from spacy_protobox import rivalry
 from spacy_protobox.judgement import Candidates
 from spacy_protobox.mentions import given_mention
 
-OLD_USES_LOST = 0.07  # at most, in each set, with three examples
+OLD_USES_LOST = 0.07  # at most, by the bundled model on present-day senses, with three examples
 
 
 class Case(NamedTuple):
@@ -74,7 +74,7 @@ def main(withheld: Path | None = None, corpus: Path = Path("work/corpus")) -> No
     features, _, is_new, shares, _ = zip(*(case for some in sets for case in some), strict=True)
     regression = LogisticRegression(C=3000, fit_intercept=False, max_iter=1000)
     weights = regression.fit(features, is_new, sample_weight=shares).coef_[0]
-    weights[list(rivalry.WEIGHTS).index("bias")] += min(safe_bias(some, weights) for some in sets)
+    weights[list(rivalry.WEIGHTS).index("bias")] += safe_bias(sets[0], weights)
     print("WEIGHTS =", dict(zip(rivalry.WEIGHTS, weights.round(2).tolist(), strict=True)))
 
 

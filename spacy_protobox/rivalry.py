@@ -13,11 +13,11 @@ from .tables import sigmoid
 # A taught sense's log odds against all the word's known senses together. They weigh cosines between
 # box centres, which carry over from one model to the next. scripts/teach_fit.py fits them.
 WEIGHTS = {
-    "bias": -3.72,
-    "to_taught": 11.44,
-    "to_known": -12.59,
-    "few_texts": 0.99,
-    "gloss_share": 2.35,
+    "bias": -0.01,
+    "to_taught": 9.5,
+    "to_known": -12.35,
+    "few_texts": 0.98,
+    "gloss_share": 1.59,
 }
 # A usage whose cosine to a taught prototype is below this is more likely novel than not.
 FAR = 0.2

@@ -10,7 +10,7 @@ import numpy
 from ..formats.annotations import Scores
 from .uses import Use, WordUses
 
-SAME_SENSE = 0.6  # the cosine of two box centres at which their uses are neighbours
+SAME_SENSE = 0.5  # the cosine of two box centres at which their uses are neighbours
 MIN_COUNT = 2
 HYPERNYMS = 3
 

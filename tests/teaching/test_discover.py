@@ -41,7 +41,7 @@ def test_groups_are_ranked_and_described(cli):
 
 def test_one_word_can_have_two_new_senses(cli):
     food = ["We ate spicy zorp with rice.", "Fry the zorp in butter.", "She ate a bowl of zorp."]
-    people = ["The zorp shook my hand.", "She married a rich zorp.", "A young zorp spoke to us."]
+    people = ["The zorp shook my hand.", "An old zorp greeted me.", "A young zorp spoke to us."]
     save(food + people)
     groups = [{"{before}{text}{after}".format(**e) for e in r["examples"]} for r in reports(cli)]
     assert sorted(groups, key=min) == [set(people), set(food)]

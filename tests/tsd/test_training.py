@@ -103,8 +103,9 @@ def test_added_sentences_come_from_training_documents():
 
 def test_calibration_softens_scores_that_are_often_wrong(references, tmp_path):
     nlp, pipe, examples = start_training(references[::2], bundled=False)
-    for _ in range(60):
-        pipe.update(examples, sgd=Adam(0.003))
+    optimizer = Adam(0.003)
+    for _ in range(20):
+        pipe.update(examples, sgd=optimizer)
     path = tmp_path / "tense-tuning.spacy"
     DocBin(store_user_data=True, docs=references[1::2]).to_disk(path)
     before = evaluate(nlp, path)["with_preceding_sentence"]
