@@ -81,9 +81,9 @@ def _candidate_infos(token: Token, limit: int | None = None) -> list[SenseInfo] 
     candidates = _get_value("sense_candidates", token)
     if candidates is None:
         return None
-    version, *stored = _get_value(_ENTRIES, token) or (0, [None] * len(candidates), None)
-    check_doc_version(version, FORMAT_VERSION)
-    wordnet, entries, taught = load_wordnet(), stored[0], stored[1] or {}
+    stored: Any = _get_value(_ENTRIES, token) or (0, [None] * len(candidates), None)
+    check_doc_version(stored[0], FORMAT_VERSION)
+    wordnet, entries, taught = load_wordnet(), stored[1], stored[2] or {}
     return [
         _taught_info(taught[name]) if name in taught else wordnet.info(wordnet.rows[name], entry)
         for (name, _), entry in zip(candidates[:limit], entries, strict=False)
