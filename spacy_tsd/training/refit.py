@@ -36,8 +36,9 @@ def refit(nlp: Language, corpus_dir: Path) -> None:
     rows = [row for _ in range(EPOCHS) for row in shuffled(range(len(docs)), len(docs))]
     batches = list(minibatch(rows, BATCH_SIZE))
     optimizer = torch.optim.AdamW(learner.parameters(), weight_decay=0.1)
+    steps = max(len(batches), 20)  # the schedule needs two steps to warm up
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, LEARN_RATE, len(batches), pct_start=0.1, anneal_strategy="linear"
+        optimizer, LEARN_RATE, steps, pct_start=0.1, anneal_strategy="linear"
     )
     for batch in batches:
         starts = list(accumulate((len(vectors[row]) for row in batch[:-1]), initial=0))
